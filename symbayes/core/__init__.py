@@ -1,0 +1,1 @@
+"""Events, formulas and problems, as they are written."""

@@ -1,0 +1,28 @@
+"""The two ways in which work stops short."""
+
+from __future__ import annotations
+
+
+class InputError(ValueError):
+    """Bad input, with its place and a hint."""
+
+    def __init__(self, message: str, hint: str = "", *, file: str = "", line: int = 0, column: int = 0, offset: int = 0) -> None:
+        super().__init__(message)
+        self.message, self.hint = message, hint
+        self.file, self.line, self.column = file, line, column
+        self.offset = offset  # into the text being read; `place` turns it into a line and a column
+
+    def place(self, text: str, file: str) -> InputError:
+        self.file = file
+        if not self.line:
+            self.line = text.count("\n", 0, self.offset) + 1
+            self.column = self.offset - text.rfind("\n", 0, self.offset)
+        return self
+
+    def __str__(self) -> str:
+        where = ":".join(str(part) for part in (self.file, self.line, self.column) if part)
+        return f"{where + ': ' if where else ''}{self.message}{f'. Hint: {self.hint}' if self.hint else ''}"
+
+
+class OverBudget(Exception):
+    """A computation would pass a limit on work. The message is the reason that the user sees."""

@@ -1,0 +1,14 @@
+"""Limits on input and on work. Work is counted, not timed, so that the same input gives the same output."""
+
+FILE_BYTES = 5_000_000
+NESTING = 60
+DIGITS = 1_000  # in a written number
+EXPONENT = 10_000  # of ten in a written number
+POWER_BITS = 1_000_000  # in the value of a power, a factorial or a binomial coefficient
+VALUES = 10_000  # of a variable, a `vary` line or a finite sum
+POLYNOMIAL_TERMS = 200_000  # multiplications in one product of polynomials
+OUTCOMES = 1 << 18  # for a problem that does not factor
+REGIONS = 1_100  # of its Venn diagram
+SEARCH_TERMS = 40_000  # probabilities that one derivation may pass through
+SIMPLEX_WORK = 6_000_000  # entries updated in one linear programme
+Z3_WORK = 3_000_000  # z3's own resource count, for one query

@@ -1,0 +1,216 @@
+"""One walk over a formula, with one table of precedence. A format only spells the nodes differently."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from .events import IMPOSSIBLE, SURE, And, Compare, Event, Name, Not, Or, Tally, both
+from .formulas import (
+    Add,
+    Call,
+    Conditional,
+    Contrast,
+    Count,
+    Div,
+    Dots,
+    Formula,
+    Indexed,
+    Moment,
+    Mul,
+    Neg,
+    Number,
+    Odds,
+    Parameter,
+    Pow,
+    Prob,
+    Relation,
+    Term,
+)
+from .numbers import fraction_text, integer_text
+from .problem import Notation, Prose
+
+SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)
+Printed = tuple[str, int]  # the text, and how tightly it binds
+
+
+def _is_numeric(formula: Formula) -> bool:
+    return isinstance(formula, Number) or (isinstance(formula, Div) and all(isinstance(p, Number) for p in formula.parts))
+
+
+class Printer:
+    """Plain notation, which symbayes reads back. Other formats override the methods under "spelling"."""
+
+    signs = {
+        **{op: f" {op} " for op in ("=", "!=", "<", "<=", ">", ">=", "~", "+", "-", "propto", ":")},
+        **{"approx": " ~= ", "negative": "-", "times": " * ", "beside": " * ", "|": " | ", ",": ", ", "...": "..."},
+        **{"cap": " and ", "comma": " and ", "wedge": " and ", "cup": " or ", "vee": " or ", "neg": "not "},
+        **{"sure": "Ω", "impossible": "∅"},
+    }
+
+    def __init__(self, notation: Notation | None = None) -> None:
+        self.notation = notation or Notation()
+        self._terms: dict[int, tuple[Term, Printed]] = {}  # by identity: equal terms may be written differently
+
+    def __call__(self, item: Formula | Relation | Event) -> str:
+        if isinstance(item, Relation):
+            return self.row([self.formula(item.left)[0], self.signs[item.op], self.formula(item.right)[0]])
+        return self.event(item, whole=True) if isinstance(item, Event) else self.formula(item)[0]
+
+    def prose(self, prose: Prose) -> str:
+        return "".join([part if isinstance(part, str) else self(part) for part in prose])
+
+    def formula(self, node: Formula) -> Printed:
+        if isinstance(node, Term):
+            if id(node) not in self._terms:
+                self._terms[id(node)] = node, self._term(node)
+            return self._terms[id(node)][1]
+        if isinstance(node, Number):
+            return self._number(node)
+        if isinstance(node, Mul):
+            return self._product(node.parts)
+        if isinstance(node, Add):
+            return self.row(self.summands(node)), SUM
+        if isinstance(node, Div):
+            return self.fraction(self.formula(node.parts[0]), self.formula(node.parts[1]), _is_numeric(node))
+        if isinstance(node, Neg):
+            return self.row([self.signs["negative"], self.bound(self.formula(node.parts[0]), QUOTIENT)]), SUM
+        if isinstance(node, Pow):
+            return self.power(self.bound(self.formula(node.parts[0]), ATOM), self.formula(node.parts[1])), POWER
+        if isinstance(node, Call):
+            return self.call(node.name, [self.formula(part) for part in node.parts])
+        assert isinstance(node, Dots)
+        return self.signs["..."], ATOM
+
+    def summands(self, node: Add) -> list[str]:
+        """Each with the sign before it, so that a long sum can break between them."""
+        pieces = [self.formula(node.parts[0])[0]]
+        for part in node.parts[1:]:
+            sign, summand = ("-", part.parts[0]) if isinstance(part, Neg) else ("+", part)
+            pieces.append(self.signs[sign] + self.bound(self.formula(summand), QUOTIENT))
+        return pieces
+
+    def bound(self, printed: Printed, level: int) -> str:
+        return printed[0] if printed[1] >= level else self.brackets(printed[0])
+
+    def _number(self, node: Number) -> Printed:
+        value = node.value
+        if value.numerator < 0:
+            return self.formula(Neg(Number(-value, node.text.lstrip("-"))))
+        if node.text:
+            return self.decimal(node.text)
+        top = self.decimal(integer_text(value.numerator))
+        return top if value.denominator == 1 else self.fraction(top, self.decimal(integer_text(value.denominator)), True)
+
+    def _product(self, factors: Sequence[Formula]) -> Printed:
+        pieces: list[str] = []
+        was_symbol = True
+        for index, factor in enumerate(factors):
+            printed = self.formula(factor)
+            base = factor.parts[0] if isinstance(factor, Pow) else factor
+            is_symbol = isinstance(base, Term) and printed[1] >= POWER
+            if index:
+                before = factors[index - 1]
+                coefficient = index == 1 and isinstance(before, Number) and bool(before.text or before.value.denominator == 1)
+                beside = (is_symbol and (was_symbol or coefficient)) or (
+                    isinstance(base, Add) and isinstance(before, Add | Prob)
+                )
+                pieces.append(self.signs["beside" if beside else "times"])
+            # a/b * c is clear only when a/b is a plain fraction; a sum sign reaches to the end of its product
+            loose = _is_numeric(factor) or (isinstance(factor, Indexed) and index == len(factors) - 1)
+            pieces.append(self.bound(printed, QUOTIENT if loose else PRODUCT))
+            was_symbol = is_symbol or isinstance(base, Add)
+        return self.row(pieces), QUOTIENT if isinstance(factors[-1], Indexed) else PRODUCT
+
+    def _term(self, term: Term) -> Printed:
+        if isinstance(term, Parameter):
+            return self.name(term.name), ATOM
+        if isinstance(term, Indexed):
+            body = self.bound(self.formula(term.body), QUOTIENT)
+            return self.indexed(term.kind, self.name(term.index), body, [self.formula(x)[0] for x in term.limits]), QUOTIENT
+        if isinstance(term, Count):
+            return (self.name("N") if term.event is SURE else self.applied("n", self.event(term.event, whole=True))), ATOM
+        assert isinstance(term, Conditional | Contrast | Moment)
+        inside = [self.formula(term.of)[0] if isinstance(term, Moment) else self.event(term.event, whole=True)]
+        if isinstance(term, Contrast) and not (isinstance(term, Odds) and term.against == ~term.event):
+            inside += [self.signs[":"], self.event(term.against, whole=True)]
+        given = term.given if self.notation.background is SURE else both(term.given, self.notation.background)
+        if given is not SURE:
+            inside += [self.signs["|"], self.event(given, whole=True)]
+        return self.applied(term.letter, self.row(inside)), ATOM
+
+    def event(self, event: Event, whole: bool = False) -> str:
+        """`whole` says that nothing stands beside it, so it needs no brackets."""
+        if isinstance(event, Name):
+            return self.name(event.name)
+        if isinstance(event, Not):
+            inner = self.event(event.event, whole=True)
+            return self.complement(inner, isinstance(event.event, Name))
+        if isinstance(event, Compare):
+            return self.comparison(self.formula(event.left)[0], event.op, self.formula(event.right)[0])
+        if isinstance(event, Tally):
+            listed = self.brackets(self.joined(",", [self.event(part) for part in event.parts]))
+            return self.row([self.words(f"{event.kind} {event.count} of "), listed])
+        if event is SURE or event is IMPOSSIBLE:
+            return self.signs["sure" if event is SURE else "impossible"]
+        assert isinstance(event, And | Or)
+        style = self.notation.intersection
+        if isinstance(event, Or):
+            sign = "vee" if style == "wedge" else "cup"
+        else:
+            sign = "cap" if style == "comma" and not whole else style
+        text = self.joined(sign, [self.event(part) for part in event.parts])
+        return text if whole else self.brackets(text)
+
+    def joined(self, sign: str, pieces: Sequence[str]) -> str:
+        return self.row([self.signs[sign].join(pieces)])
+
+    # spelling
+
+    def row(self, pieces: Sequence[str]) -> str:
+        return "".join(pieces)
+
+    def brackets(self, text: str) -> str:
+        return f"({text})"
+
+    def name(self, name: str) -> str:
+        return name
+
+    def words(self, words: str) -> str:
+        return words
+
+    def decimal(self, text: str) -> Printed:
+        if text.endswith("%"):
+            text = f"{Decimal(text[:-1] + 'e-2'):f}"
+        if len(text) > 15 and not text.isdigit():
+            # Other programs read so long a decimal as a float, and lose its end.
+            return fraction_text(Fraction(Decimal(text))), QUOTIENT
+        return text, ATOM
+
+    def applied(self, letter: str, inside: str) -> str:
+        return f"{letter}({inside})"
+
+    def complement(self, inner: str, is_name: bool) -> str:
+        return self.row([self.signs["neg"], inner if is_name else self.brackets(inner)])
+
+    def comparison(self, left: str, op: str, right: str) -> str:
+        return self.row([left, self.signs[op].strip(), right])
+
+    def fraction(self, top: Printed, bottom: Printed, numeric: bool) -> Printed:
+        return self.bound(top, PRODUCT) + ("/" if numeric else " / ") + self.bound(bottom, POWER), QUOTIENT
+
+    def power(self, base: str, exponent: Printed) -> str:
+        return f"{base}^{self.bound(exponent, ATOM)}"
+
+    def call(self, name: str, arguments: Sequence[Printed]) -> Printed:
+        return (self.applied(name, self.joined(",", [text for text, _ in arguments])) if arguments else name), ATOM
+
+    def indexed(self, kind: str, index: str, body: str, limits: Sequence[str]) -> str:
+        if kind == "integral":
+            return f"integral({', '.join([body, index, *limits])})"
+        return f"{kind}_{{{index}={limits[0]}}}^{{{limits[1]}}} {body}" if limits else f"{kind}_{index} {body}"
+
+
+def plain(item: Formula | Relation | Event) -> str:
+    return Printer()(item)

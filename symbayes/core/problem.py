@@ -1,0 +1,181 @@
+"""A problem: what is declared, what is given and what is asked. Every statement knows its line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations
+from typing import TypeVar
+
+from .events import SURE, Compare, Event, Name, both, either, negate, tally
+from .formulas import ZERO, Call, Formula, Number, Parameter, Prob, Relation, equation, events_of
+
+# A sentence: words, with mathematics between them that each format sets in its own way.
+Prose = tuple["str | Formula | Relation | Event", ...]
+STARTS = ("counts", "definitions", "theorems")
+NOTATIONS = {
+    "probability": ("P", "Pr", "p", "blackboard"),
+    "intersection": ("cap", "comma", "wedge"),
+    "complement": ("neg", "c", "bar", "prime"),
+}
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How formulas are shown. `NOTATIONS` lists the choices."""
+
+    probability: str = "P"
+    intersection: str = "cap"
+    complement: str = "neg"
+    decimal_comma: bool = False
+    digits: int = 3  # significant, when a value is rounded for display
+    background: Event = SURE
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    values: tuple[Number | Parameter, ...]
+
+    def outcomes(self) -> tuple[Event, ...]:
+        name = Parameter(self.name)
+        return tuple(Compare(name, "=", value) for value in self.values)
+
+
+@dataclass(slots=True)
+class Statement:
+    line: int
+
+    def events(self) -> Iterator[Event]:
+        return iter(())
+
+
+@dataclass(slots=True)
+class Given(Statement):
+    """`origin` is "table" or "uniform" for a given that such a line stands for."""
+
+    relation: Relation
+    origin: str = ""
+
+    def events(self) -> Iterator[Event]:
+        return events_of(self.relation.left, self.relation.right)
+
+
+@dataclass(slots=True)
+class Grouping(Statement):
+    """`kind` is "partition", "exclusive", "exhaustive" or, for a pair, "implies"."""
+
+    kind: str
+    members: tuple[Event, ...]
+
+    def events(self) -> Iterator[Event]:
+        return iter(self.members)
+
+    def certainty(self) -> Event:
+        """The event that this statement makes sure."""
+        if self.kind == "implies":
+            return either(negate(self.members[0]), self.members[1])
+        if self.kind == "exhaustive":
+            return either(*self.members)
+        return tally("exactly" if self.kind == "partition" else "at most", 1, self.members)
+
+    def equations(self) -> list[Relation]:
+        if self.kind == "implies":
+            return [equation(Prob(both(self.members[0], negate(self.members[1]))), ZERO)]
+        apart = [equation(Prob(both(a, b)), ZERO) for a, b in combinations(self.members, 2)]
+        cover = [equation(Prob(either(*self.members)), Number(1))]
+        return {"exclusive": apart, "exhaustive": cover, "partition": apart + cover}[self.kind]
+
+
+@dataclass(slots=True)
+class Family(Statement):
+    """The partition H_1, ..., H_n: `stem` is "H" and `size` is "n"."""
+
+    stem: str
+    size: str
+
+
+@dataclass(slots=True)
+class Independent(Statement):
+    """The items are mutually independent under each condition. An item or a condition may name a variable."""
+
+    items: tuple[Event, ...]
+    conditions: tuple[Event, ...] = (SURE,)
+
+    def events(self) -> Iterator[Event]:
+        return iter(self.items + self.conditions)
+
+
+@dataclass(slots=True)
+class Network(Statement):
+    nodes: tuple[Name, ...]
+    edges: tuple[tuple[Name, Name], ...]
+
+    def events(self) -> Iterator[Event]:
+        return iter(self.nodes)
+
+
+@dataclass(slots=True)
+class Law(Statement):
+    """X | H ~ Normal(0, 1). The condition is an event, or names the variables that the parameters depend on."""
+
+    variable: str
+    condition: Event
+    distribution: Call
+
+    def events(self) -> Iterator[Event]:
+        yield self.condition
+
+
+@dataclass(slots=True)
+class Data(Statement):
+    variable: str
+    observations: tuple[Formula, ...]
+
+
+@dataclass(slots=True)
+class Question:
+    """`kind` is "find", with a `target`, or "prove" or "decide", with a `claim`: a chain of relations or a statement."""
+
+    line: int
+    kind: str
+    target: Formula | None = None
+    in_terms_of: tuple[Formula, ...] = ()
+    claim: tuple[Relation, ...] | Independent | Grouping = ()
+    marks: Fraction | None = None
+
+    def formulas(self) -> list[Formula]:
+        if self.target is not None:
+            return [self.target, *self.in_terms_of]
+        return [side for each in self.claim for side in (each.left, each.right)] if isinstance(self.claim, tuple) else []
+
+    def events(self) -> Iterator[Event]:
+        return self.claim.events() if isinstance(self.claim, Statement) else events_of(*self.formulas())
+
+
+S = TypeVar("S", bound=Statement)
+
+
+@dataclass
+class Problem:
+    file: str = ""
+    text: str = ""  # the whole file
+    title: Prose = ()
+    paragraphs: list[Prose] = field(default_factory=list)
+    source: Prose = ()
+    start: str = ""  # the file's `from:` line, if it has one
+    notation: Notation = Notation()
+    decimals: bool = False  # the author writes decimals or percentages, not only fractions
+    descriptions: dict[Event, Prose] = field(default_factory=dict)
+    aliases: dict[str, Event] = field(default_factory=dict)  # by `name_key`
+    variables: dict[str, Variable] = field(default_factory=dict)  # by `name_key`
+    settings: dict[str, Formula] = field(default_factory=dict)  # parameters set by `let` or `vary`, already substituted
+    varied: dict[str, tuple[Formula, ...]] = field(default_factory=dict)
+    varied_lines: dict[str, int] = field(default_factory=dict)
+    statements: list[Statement] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    notes: list[Prose] = field(default_factory=list)
+
+    def all(self, kind: type[S]) -> list[S]:
+        return [statement for statement in self.statements if isinstance(statement, kind)]

@@ -1,0 +1,1 @@
+"""From a problem to its answers, with the steps that reach them."""

@@ -1,0 +1,1 @@
+"""The rule table, and the kernel that accepts or refuses each step."""

@@ -1,0 +1,1 @@
+"""Text in, events, formulas and problems out."""

@@ -1,0 +1,1 @@
+"""What the givens mean: the distributions that fit them, bounds and counterexamples."""
