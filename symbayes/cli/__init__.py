@@ -1,0 +1,23 @@
+"""The `symbayes` command. Each subcommand is imported only when it is called, to keep start-up short."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+import click
+
+MODULES = {"derive": "answer", "find": "answer", "prove": "answer", "check": "check", "handout": "handout", "serve": "serve"}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return getattr(import_module(f"{__name__}.{MODULES[cmd_name]}"), cmd_name) if cmd_name in MODULES else None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="symbayes")
+def main() -> None:
+    """Worked derivations, homework checking and handouts for probability."""
