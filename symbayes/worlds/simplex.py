@@ -1,0 +1,161 @@
+"""An exact simplex method over sparse rows, in whole numbers. Equations can be added to a programme that is already solved."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import gcd, lcm
+from typing import Generic, TypeVar
+
+from ..core import limits
+from ..core.errors import OverBudget
+
+K = TypeVar("K", bound=Hashable)
+Line = dict[int, int]  # by column; its entries, times their unknowns, sum to zero
+CONSTANT, VALUE = 0, -1  # the columns of the number 1 and of an objective's value
+PATIENCE = 12  # pivots without progress before Bland's rule, which cannot cycle, takes over
+
+
+class Simplex(Generic[K]):
+    """Linear equations in non-negative unknowns, and a vertex that solves them. In a row, the key `one` holds the constant."""
+
+    def __init__(self, one: K) -> None:
+        self._keys: list[K] = [one]
+        self._columns: dict[K, int] = {one: CONSTANT}
+        self._basis: dict[int, Line] = {}  # each line's own column has a negative entry; lines are replaced, never changed
+        self._work = 0
+        self._ray = 0  # the column along which the last objective was unbounded
+
+    def copy(self) -> Simplex[K]:
+        other = Simplex(self._keys[0])
+        other._keys, other._columns, other._basis = list(self._keys), dict(self._columns), dict(self._basis)
+        return other
+
+    def require(self, row: Mapping[K, Fraction]) -> bool:
+        """Adds `row = 0`, and says whether the equations still have a solution."""
+        known = len(self._keys)
+        line = self._line(row)
+        del line[VALUE]
+        if line.get(CONSTANT, 0) > 0:
+            line = {column: -entry for column, entry in line.items()}
+        for column in reversed(line):
+            if column >= known and (line[column] > 0 or CONSTANT not in line):
+                self._basis[column] = _solved_for(column, line)  # no other line holds a new unknown
+                return True
+        line = self._climb(line, to_zero=True)
+        if CONSTANT in line:
+            return False
+        if line:
+            self._pivot(max(line), line)
+        return True
+
+    def maximum(self, row: Mapping[K, Fraction]) -> Fraction | None:
+        """Moves to a best vertex. None means that the row has no bound."""
+        line = self._climb(self._line(row), to_zero=False)
+        return None if self._ray else Fraction(line.get(CONSTANT, 0), -line[VALUE])
+
+    def point(self) -> dict[K, Fraction]:
+        """The unknowns that are not zero at the vertex, or, after an unbounded objective, one step along its ray."""
+        point = {self._keys[self._ray]: Fraction(1)} if self._ray else {}
+        for column, line in self._basis.items():
+            if height := line.get(CONSTANT, 0) + (line.get(self._ray, 0) if self._ray else 0):
+                point[self._keys[column]] = Fraction(height, -line[column])
+        return point
+
+    def reduce(self, row: Mapping[K, Fraction]) -> dict[K, Fraction]:
+        """The row in the unknowns that the equations leave free, in a fixed order."""
+        line = self._line(row)
+        scale = -line.pop(VALUE)
+        return {self._keys[column]: Fraction(line[column], scale) for column in sorted(line)}
+
+    def _line(self, row: Mapping[K, Fraction]) -> Line:
+        scale = lcm(*[value.denominator for value in row.values()])
+        line = {VALUE: -scale}
+        for key, value in row.items():
+            if key not in self._columns:
+                self._columns[key] = len(self._keys)
+                self._keys.append(key)
+            if value:
+                line[self._columns[key]] = value.numerator * (scale // value.denominator)
+        for column in [column for column in line if column in self._basis]:
+            line = self._eliminate(line, column, self._basis[column])
+        return line
+
+    def _climb(self, line: Line, to_zero: bool) -> Line:
+        """Raises the line's constant as far as it goes. With `to_zero` it stops at zero, and has then been added."""
+        self._ray = stalled = 0
+        while not (to_zero and CONSTANT not in line):
+            rising = [column for column, entry in line.items() if entry > 0 and column != CONSTANT]
+            if not rising:
+                break
+            column = min(rising) if stalled > PATIENCE else max(rising, key=line.__getitem__)
+            leaving, room, rate = 0, 1, 0
+            for basic, other in self._basis.items():
+                if (entry := -other.get(column, 0)) > 0:
+                    order = other.get(CONSTANT, 0) * rate - room * entry
+                    if order < 0 or (order == 0 and basic < leaving):
+                        leaving, room, rate = basic, other.get(CONSTANT, 0), entry
+            if to_zero and -line[CONSTANT] * rate <= room * line[column]:
+                self._pivot(column, line)
+                return {}
+            if not leaving:
+                self._ray = column
+                break
+            stalled = 0 if room else stalled + 1
+            self._pivot(column, self._basis.pop(leaving))
+            line = self._eliminate(line, column, self._basis[column])
+        return line
+
+    def _pivot(self, column: int, line: Line) -> None:
+        line = _solved_for(column, line)
+        for basic, other in self._basis.items():
+            if column in other:
+                self._basis[basic] = self._eliminate(other, column, line)
+        self._basis[column] = line
+
+    def _eliminate(self, line: Line, column: int, pivot: Line) -> Line:
+        self._work += (len(line) + len(pivot)) * (1 + pivot[column].bit_length() // 128)
+        if self._work > limits.SIMPLEX_WORK:
+            raise OverBudget("the linear programme is too large to solve exactly")
+        shared = gcd(line[column], pivot[column])
+        keep, times = -pivot[column] // shared, line[column] // shared
+        result = dict(line) if keep == 1 else {each: entry * keep for each, entry in line.items()}
+        for each, entry in pivot.items():
+            if total := result.get(each, 0) + times * entry:
+                result[each] = total
+            else:
+                del result[each]
+        shared = gcd(*result.values())
+        return {each: entry // shared for each, entry in result.items()} if shared > 1 else result
+
+
+def _solved_for(column: int, line: Line) -> Line:
+    return line if line[column] < 0 else {each: -entry for each, entry in line.items()}
+
+
+def nonnegative_combination(
+    free_rows: Sequence[Mapping[K, Fraction]],
+    signed_rows: Sequence[Mapping[K, Fraction]],
+    target: Mapping[K, Fraction],
+    costs: Iterable[Fraction | int] | None = None,
+) -> dict[int, Fraction] | None:
+    """Non-zero multipliers that sum the rows to the target, at the least sum of cost * |multiplier|.
+
+    They and the costs (1 by default) are indexed along `free_rows + signed_rows`. Those of `signed_rows` are positive.
+    """
+    rows = [*free_rows, *signed_rows]
+    prices = [1] * len(rows) if costs is None else list(costs)
+    one = (0, 0)
+    unknowns = [(index, sign) for index in range(len(rows)) for sign in ((1, -1) if index < len(free_rows) else (1,))]
+    equations: dict[K, dict[tuple[int, int], Fraction]] = {key: {one: -value} for key, value in target.items()}
+    for index, sign in unknowns:
+        for key, value in rows[index].items():
+            equations.setdefault(key, {})[index, sign] = sign * value
+    simplex = Simplex(one)
+    if not all(map(simplex.require, equations.values())):
+        return None
+    simplex.maximum({(index, sign): Fraction(-prices[index]) for index, sign in unknowns})
+    multipliers: dict[int, Fraction] = {}
+    for (index, sign), value in sorted(simplex.point().items()):
+        multipliers[index] = multipliers.get(index, 0) + sign * value
+    return multipliers
