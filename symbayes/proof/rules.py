@@ -1,0 +1,9 @@
+"""The rule table, which the kernel, the planner, the checker, the reference and the soundness tests all read."""
+
+from __future__ import annotations
+
+from .axioms import AXIOMS
+from .rule import Rule
+from .theorems import THEOREMS
+
+RULES: dict[str, Rule] = {rule.id: rule for rule in (*AXIOMS, *THEOREMS)}
