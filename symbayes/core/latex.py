@@ -24,6 +24,24 @@ _ASCII = {
     **{"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", '"': r"\textquotedbl{}", "`": r"\textasciigrave{}"},
 }
+# Signs that people type in prose, and that pdfLaTeX can set.
+_MATHS = {
+    **{"∩": "cap", "∪": "cup", "∧": "wedge", "∨": "vee", "¬": "neg", "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx"},
+    **{"∝": "propto", "×": "times", "·": "cdot", "⋅": "cdot", "÷": "div", "±": "pm", "→": "rightarrow", "⇒": "Rightarrow"},
+    **{"∞": "infty", "∅": "emptyset", "∈": "in", "⊂": "subset", "⊆": "subseteq", "⊥": "perp", "∑": "sum", "√": "surd"},
+}
+_SIGNS = {
+    **{sign: f"\\ensuremath{{\\{name}}}" for sign, name in _MATHS.items()},
+    **{
+        "−": r"\ensuremath{-}",
+        "°": r"\textdegree{}",
+        "€": r"\texteuro{}",
+        "£": r"\pounds{}",
+        "§": r"\S{}",
+        "•": r"\textbullet{}",
+    },
+}
+_LONE_GREEK = re.compile(f"(?<![^\\W\\d])[{''.join(GREEK_NAMES)}](?![^\\W\\d])")
 _SUBSCRIPTED = re.compile(r"([^\W\d_]+)_([^\W_]+)|([^\W\d_])(\d+)")
 
 
@@ -39,12 +57,15 @@ def _character(character: str) -> str:
             return "{" + str(codecs.encode(character, "ulatex")).strip() + "}"
         except UnicodeEncodeError:
             pass
-    return character
+    return _SIGNS.get(character, character)
 
 
 def escape(text: str) -> str:
     """Text that prints as typed. What LaTeX has no command for stays as it is, for a Unicode engine to set."""
     escaped = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    # A Greek letter by itself is a symbol, unless the text is in Greek.
+    if not escaped.isascii() and _LONE_GREEK.sub("", escaped).isascii():
+        escaped = _LONE_GREEK.sub(lambda found: f"\\ensuremath{{\\{GREEK_NAMES[found[0]]}}}", escaped)
     return re.sub(r"(?<=-)(?=-)|(?<=')(?=')|(?<=,)(?=,)", "{}", escaped)
 
 
@@ -77,7 +98,14 @@ class LatexPrinter(Printer):
         **{"cap": r" \cap ", "wedge": r" \wedge ", "cup": r" \cup ", "vee": r" \vee "},
         **{"sure": r"\Omega ", "impossible": r"\emptyset "},
     }
-    letters = {"Pr": r"\Pr", "blackboard": r"\mathbb{P}", "gamma": r"\Gamma", "beta": r"\mathrm{B}", "log": r"\ln", "exp": r"\exp"}
+    letters = {
+        "Pr": r"\Pr",
+        "blackboard": r"\mathbb{P}",
+        "gamma": r"\Gamma",
+        "beta": r"\mathrm{B}",
+        "log": r"\ln",
+        "exp": r"\exp",
+    }
 
     def brackets(self, text: str) -> str:
         return rf"\left({text}\right)" if r"\frac" in text or r"\sum" in text else f"({text})"

@@ -12,3 +12,4 @@ REGIONS = 1_100  # of its Venn diagram
 SEARCH_TERMS = 40_000  # probabilities that one derivation may pass through
 SIMPLEX_WORK = 6_000_000  # entries updated in one linear programme
 Z3_WORK = 3_000_000  # z3's own resource count, for one query
+TEX_SECONDS = 180  # for one run of TeX, the only work that is timed

@@ -1,0 +1,1 @@
+"""From an answer or a report to one document model, and from that to each format."""

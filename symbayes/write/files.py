@@ -1,0 +1,53 @@
+"""Saving output: whole or not at all, and never over an input."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ..core.errors import InputError
+
+
+def encoded(content: str | bytes) -> bytes:
+    return content if isinstance(content, bytes) else content.encode("utf-8", "replace")
+
+
+def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path]) -> None:
+    """An input is known by its inode, so that a link to it is refused too."""
+
+    def identity(path: str | Path) -> tuple[int, int]:
+        status = os.stat(path)
+        return status.st_dev, status.st_ino
+
+    if existing := {identity(path): path for path in outputs if os.path.isfile(path)}:
+        for source in inputs:
+            if os.path.isfile(source) and (path := existing.get(identity(source))):
+                raise InputError("this is an input, and will not be overwritten", "choose another name after -o", file=str(path))
+
+
+def save(files: Mapping[Path, str | bytes], inputs: Iterable[str | Path] = ()) -> None:
+    """Every file is written in full beside its place before any is moved there."""
+    refuse_inputs(files, inputs)
+    drafts: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, content in files.items():
+            if path.exists() and not path.is_file():
+                path.write_bytes(encoded(content))  # a pipe or a device must not be replaced; a folder is an error
+                continue
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = draft = target.with_name(f".symbayes-{os.getpid()}-{len(drafts)}.part")
+            with draft.open("xb") as stream:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                stream.write(encoded(content))
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot write here: {error.strerror}", "choose another place after -o", file=str(path)) from None
+    finally:
+        for draft in drafts.values():
+            if os.path.exists(draft):
+                draft.unlink()

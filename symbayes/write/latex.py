@@ -1,0 +1,207 @@
+"""A document as LaTeX that a teacher can edit: amsmath's `align`, and a few short macros."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Sequence
+
+from ..core.latex import escape
+from ..core.problem import Prose
+from .breaking import Page, SetStep
+from .document import (
+    STATUSES,
+    Block,
+    Derivation,
+    Document,
+    Figure,
+    Grid,
+    Heading,
+    Items,
+    Marked,
+    Maths,
+    Paragraph,
+    Room,
+    Table,
+    Text,
+)
+from .printers import PagePrinter
+from .widths import width, words_width
+from .writer import Writer
+
+ROWS_A_TABLE = 32  # a table cannot break across pages, so a longer one is cut
+PAGE = r"\usepackage[a4paper,hmargin=22mm,vmargin=24mm]{geometry}"
+SPACING = r"""\setlength{\parindent}{0pt}
+\setlength{\parskip}{0.6em plus 0.2em}
+\setlength{\mathindent}{1em}
+\setlength{\jot}{0.55em}
+\setlength{\emergencystretch}{6em}
+\allowdisplaybreaks
+\raggedbottom"""
+LATIN_FONTS = r"""\usepackage[T1]{fontenc}
+\usepackage{lmodern}"""
+UNICODE_FONTS = r"""\usepackage{fontspec} % this text needs XeLaTeX or LuaLaTeX
+\IfFontExistsTF{cmunrm.otf}{\setmainfont{cmunrm.otf}[BoldFont=cmunbx.otf,ItalicFont=cmunti.otf,BoldItalicFont=cmunbi.otf]}{%
+  \IfFontExistsTF{CMU Serif}{\setmainfont{CMU Serif}}{%
+    \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.85]}{\setmainfont{Times New Roman}}}}
+\setmonofont{lmmono10-regular.otf}
+\IfFontExistsTF{DejaVu Sans Mono}{\setmonofont{DejaVu Sans Mono}[Scale=0.85]}{}"""
+# Only those that a document uses are written into it. amsmath moves a tag down when its line is too long.
+MACROS = {
+    "step": r"[2]{\tag*{\parbox[t]{0.31\linewidth}{\raggedright\footnotesize #2}\makebox[2.6em][r]{(#1)}}}",
+    "stage": r"[1]{\par\addvspace{0.5em}\penalty-200\noindent\textit{#1}\par\nopagebreak\vspace{-\parskip}}",
+    "ask": r"[2]{\par\addvspace{0.7em}\penalty-300{\noindent\hangindent2em\makebox[2em][l]{\textbf{#1}}#2\par}\nopagebreak}",
+    "aside": r"[1]{{\unskip\nobreak\hfil\penalty50\quad\null\nobreak\hfill\mbox{\normalfont\small[#1]}}}",
+    "result": r"[1]{\par\nopagebreak\noindent\vrule width 1.2pt\hfill\parbox{\dimexpr\linewidth-0.9em}{\strut#1\strut}\par}",
+    "remark": r"[1]{\par{\small\noindent #1\par}}",
+    "fitted": r"[1]{\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}",
+    "marked": r"[3]{\par{\raggedright\leftskip10.5em\noindent\llap{\makebox[4.5em][l]{\small #1}\makebox[6em][l]{\small #2}}#3\par}}",
+    "room": r"[1]{\par\nopagebreak\vspace*{#1\baselineskip}\par\penalty-300}",
+}
+SIGNS = {"✓": r"\checkmark", "•": r"\bullet", "✗": r"\times", "→": r"\rightarrow", "?": "?"}
+_LONG_WORD = re.compile(r"\S{30,}")
+
+
+def macros(body: str) -> str:
+    return "\n".join(rf"\providecommand{{\{name}}}{text}" for name, text in MACROS.items() if f"\\{name}{{" in body)
+
+
+def packages(body: str) -> list[str]:
+    needed = {"graphicx": r"\fitted{", "booktabs": r"\toprule", "tikz": r"\begin{tikzpicture}"}
+    return ["amsmath", "amssymb", *(name for name, sign in needed.items() if sign in body)]
+
+
+def preamble(body: str) -> str:
+    """The fonts, packages and macros that the body needs, under any class."""
+    fonts = LATIN_FONTS if body.isascii() else UNICODE_FONTS
+    return "\n".join(filter(None, [fonts, rf"\usepackage{{{','.join(packages(body))}}}", macros(body)]))
+
+
+def as_fragment(body: str) -> str:
+    engine = "" if body.isascii() else ", and XeLaTeX or LuaLaTeX"
+    return "\n".join(filter(None, [f"% Needs the packages {', '.join(packages(body))}{engine}.", macros(body)])) + f"\n\n{body}\n"
+
+
+def environment(name: str, lines: Sequence[str], arguments: str = "") -> str:
+    return "\n".join([rf"\begin{{{name}}}{arguments}", textwrap.indent("\n".join(lines), "  "), rf"\end{{{name}}}"])
+
+
+class LatexWriter(Writer):
+    printer_type = PagePrinter
+    line = 43.0  # ems
+
+    def document(self, document: Document, fragment: bool = False) -> str:
+        title = self.heading(Heading(document.title)) if document.title else ""
+        body = "\n\n".join(filter(None, [title, self.text(document.subtitle), self.blocks(document.blocks)]))
+        if fragment:
+            return as_fragment(body)
+        head = [r"\documentclass[11pt,fleqn]{article}", PAGE, preamble(body), SPACING]
+        return "\n".join([*head, "", r"\begin{document}", "", body or r"\null", "", r"\end{document}", ""])
+
+    def blocks(self, blocks: Sequence[Block]) -> str:
+        written = super().blocks(blocks)
+        # A display that begins a paragraph would have an empty line above it.
+        return written.replace("\n\n\\begin{align}", "\n\\begin{align}")
+
+    def words(self, words: str) -> str:
+        # An address or a path may break anywhere.
+        return r"\allowbreak{}".join(map(escape, _LONG_WORD.sub(lambda m: "\0".join(textwrap.wrap(m[0], 8)), words).split("\0")))
+
+    def strong(self, words: str) -> str:
+        return rf"\textbf{{{self.words(words)}}}"
+
+    def code(self, words: str) -> str:
+        return rf"\texttt{{{self.words(words)}}}"
+
+    def maths(self, item: Maths, room: float = 0) -> str:
+        room = room or self.line * 0.45
+        pieces = self.page().breaker(room).maths(item)
+        if width(whole := "".join(pieces).strip()) <= room:
+            return f"${whole}$"
+        return "$" + r"\allowbreak ".join(pieces).strip() + "$"
+
+    def reason(self, why: Prose) -> str:
+        return "".join([self.text((part,)) if isinstance(part, str) else self.maths(part, self.line * 0.3) for part in why])
+
+    def page(self) -> Page:
+        return Page(self.printer, width, self.line - 1.5, self.line * 0.69 - 4.6, 1)
+
+    def aside(self, aside: str) -> str:
+        return rf" \aside{{{self.text((aside,))}}}" if aside else ""
+
+    def heading(self, heading: Heading) -> str:
+        command = ("section*", "subsection*", "stage")[heading.level - 1]
+        return rf"\{command}{{{self.text(heading.text)}{self.aside(heading.aside)}}}"
+
+    def paragraph(self, paragraph: Paragraph) -> str:
+        text = self.text(paragraph.text) + self.aside(paragraph.aside)
+        if paragraph.label:
+            return rf"\ask{{{self.text((paragraph.label,))}}}{{{text}}}"
+        command = {"result": "result", "note": "remark"}.get(paragraph.style)
+        return rf"\{command}{{{text}}}" if command else text
+
+    def derivation(self, derivation: Derivation) -> str:
+        runs = self.page().aligned(derivation.steps)
+        return "\n".join(environment("align", [" \\\\\n".join(self.step(each, left) for each in run)]) for left, run in runs)
+
+    def step(self, set_step: SetStep, left: float) -> str:
+        step, rows = set_step
+        room = self.page().beside - left
+        # The reason hangs down from its row, so it goes on the last.
+        ends = [r" \notag"] * (len(rows) - 1) + [f"\n  \\step{{{step.number}}}{{{self.reason(step.why)}}}"]
+        if width(rows[-1].right) + rows[-1].indent > room >= width(rows[0].right) and len(rows) > 1:
+            ends.reverse()
+        cells = [(row.left.strip(), r"\quad " * row.indent + row.right.strip()) for row in rows]
+        return " \\\\*\n".join(self.row(*cell) + end for cell, end in zip(cells, ends))
+
+    def row(self, left: str, right: str) -> str:
+        return f"{left} &{right}".lstrip()
+
+    def table(self, table: Table) -> str:
+        def row(cells: Sequence[Text]) -> str:
+            return " & ".join(map(self.text, cells)) + r" \\"
+
+        size = len(table.header or table.rows[0])
+        head = [r"\toprule", *([row(table.header), r"\midrule"] if table.header else [])]
+        tables = []
+        for at in range(0, max(len(table.rows), 1), ROWS_A_TABLE):
+            rows = [row(cells) for cells in table.rows[at : at + ROWS_A_TABLE]]
+            foot = [r"\midrule", row(table.footer)] if table.footer and at + ROWS_A_TABLE >= len(table.rows) else []
+            tabular = environment("tabular", [*head, *rows, *foot, r"\bottomrule"], f"{{l{'c' * (size - 1)}}}")
+            stretch = [r"\renewcommand{\arraystretch}{1.3}"] if r"\frac" in tabular else []
+            tables.append(environment("center", [*stretch, rf"\fitted{{{tabular}}}"]))
+        return "\n".join(tables)
+
+    def figure(self, figure: Figure) -> str:
+        caption = [rf"\par\nopagebreak{{\small {self.text(figure.caption)}\par}}"] if figure.caption else []
+        return environment("center", [rf"\fitted{{{figure.tikz.strip()}}}", *caption])
+
+    def items(self, items: Items) -> str:
+        labels = [f"[{self.text((label,))}]" for label in items.labels] or [""] * len(items.items)
+        return environment("itemize", [rf"\item{label} {self.text(item)}" for label, item in zip(labels, items.items)])
+
+    def measured(self, text: Text) -> float:
+        return sum(
+            width(part) if at % 2 else words_width(part) for at, part in enumerate(re.split(r"(?<!\\)\$", self.text(text)))
+        )
+
+    def grid(self, grid: Grid) -> str:
+        across = min(int((self.line - 1) / (max(map(self.measured, grid.items)) + 2)), 4)
+        cells = [self.text(item) for item in grid.items]
+        if across < 2:
+            return environment("quote", [r"\raggedright", " \\\\\n".join(cells)])
+        boxes = [rf"\makebox[{0.96 / across:.2f}\linewidth][l]{{{cell}}}" for cell in cells]
+        rows = [r"\hspace*{1em}" + "%\n".join(boxes[at : at + across]) for at in range(0, len(cells), across)]
+        return environment("flushleft", [" \\\\[0.3em]\n".join(rows)])
+
+    def marked(self, marked: Marked) -> str:
+        lines = []
+        for line in marked.lines:
+            status = rf"\textbf{{{line.status}}}" if line.status == "wrong" else line.status
+            comments = "".join(f"\n  \\newline{{\\small {self.text(comment)}}}" for comment in line.comments)
+            sign = rf"\makebox[1.1em][l]{{${SIGNS[STATUSES[line.status][0]]}$}}"
+            lines.append(rf"\marked{{{self.text((line.label,))}}}{{{sign}{status}}}{{{self.text(line.text)}{comments}}}")
+        return "\n".join(lines)
+
+    def room(self, room: Room) -> str:
+        return rf"\room{{{room.lines}}}"
