@@ -48,7 +48,7 @@ class Breaker:
         if isinstance(node, Mul):
             return self._joined("times", [self._bound(part, PRODUCT) for part in node.parts])
         if isinstance(node, Div):
-            return self._joined("over", [self._bound(part, ATOM) for part in node.parts])
+            return self._joined("over", [self._bound(part, level) for part, level in zip(node.parts, (PRODUCT, ATOM))])
         if isinstance(node, Neg):
             return self._after("negative", self._bound(node.parts[0], QUOTIENT))
         if isinstance(node, Pow):

@@ -30,7 +30,9 @@ from .widths import width, words_width
 from .writer import Writer
 
 ROWS_A_TABLE = 32  # a table cannot break across pages, so a longer one is cut
-PAGE = r"\usepackage[a4paper,hmargin=22mm,vmargin=24mm]{geometry}"
+NARROW_LINE = 32.5  # ems; in a document that is not ours, the line may be as short as LaTeX's default
+HEAD = r"""\documentclass[11pt,fleqn]{article}
+\usepackage[a4paper,textwidth=166mm,vmargin=24mm]{geometry}"""
 SPACING = r"""\setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em plus 0.2em}
 \setlength{\mathindent}{1em}
@@ -46,40 +48,26 @@ UNICODE_FONTS = r"""\usepackage{fontspec} % this text needs XeLaTeX or LuaLaTeX
     \IfFontExistsTF{DejaVu Serif}{\setmainfont{DejaVu Serif}[Scale=0.85]}{\setmainfont{Times New Roman}}}}
 \setmonofont{lmmono10-regular.otf}
 \IfFontExistsTF{DejaVu Sans Mono}{\setmonofont{DejaVu Sans Mono}[Scale=0.85]}{}"""
+REASON = r"\parbox[t]{0.31\linewidth}{\raggedright\footnotesize #2}\makebox[2.6em][r]{(#1)}"
 # Only those that a document uses are written into it. amsmath moves a tag down when its line is too long.
 MACROS = {
-    "step": r"[2]{\tag*{\parbox[t]{0.31\linewidth}{\raggedright\footnotesize #2}\makebox[2.6em][r]{(#1)}}}",
-    "stage": r"[1]{\par\addvspace{0.5em}\penalty-200\noindent\textit{#1}\par\nopagebreak\vspace{-\parskip}}",
-    "ask": r"[2]{\par\addvspace{0.7em}\penalty-300{\noindent\hangindent2em\makebox[2em][l]{\textbf{#1}}#2\par}\nopagebreak}",
+    "step": rf"[2]{{\tag*{{{REASON}}}}}",
+    "stage": r"[1]{\par\vskip0pt plus5em\penalty-100\vskip0pt plus-5em\noindent\textit{#1}}",
+    "ask": r"[2]{\par\addvspace{0.5em}{\noindent\hangindent2em\makebox[2em][l]{\textbf{#1}}#2\par}\nopagebreak}",
     "aside": r"[1]{{\unskip\nobreak\hfil\penalty50\quad\null\nobreak\hfill\mbox{\normalfont\small[#1]}}}",
     "result": r"[1]{\par\nopagebreak\noindent\vrule width 1.2pt\hfill\parbox{\dimexpr\linewidth-0.9em}{\strut#1\strut}\par}",
     "remark": r"[1]{\par{\small\noindent #1\par}}",
     "fitted": r"[1]{\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}",
-    "marked": r"[3]{\par{\raggedright\leftskip10.5em\noindent\llap{\makebox[4.5em][l]{\small #1}\makebox[6em][l]{\small #2}}#3\par}}",
-    "room": r"[1]{\par\nopagebreak\vspace*{#1\baselineskip}\par\penalty-300}",
+    "marked": r"[3]{\par{\raggedright\leftskip10.5em\noindent\llap{\small\makebox[5em][l]{#1}\makebox[6.5em][l]{#2}}#3\par}}",
+    "room": r"[1]{\par\nopagebreak\vspace*{#1\baselineskip}\filbreak}",
 }
 SIGNS = {"✓": r"\checkmark", "•": r"\bullet", "✗": r"\times", "→": r"\rightarrow", "?": "?"}
 _LONG_WORD = re.compile(r"\S{30,}")
 
 
-def macros(body: str) -> str:
-    return "\n".join(rf"\providecommand{{\{name}}}{text}" for name, text in MACROS.items() if f"\\{name}{{" in body)
-
-
 def packages(body: str) -> list[str]:
     needed = {"graphicx": r"\fitted{", "booktabs": r"\toprule", "tikz": r"\begin{tikzpicture}"}
     return ["amsmath", "amssymb", *(name for name, sign in needed.items() if sign in body)]
-
-
-def preamble(body: str) -> str:
-    """The fonts, packages and macros that the body needs, under any class."""
-    fonts = LATIN_FONTS if body.isascii() else UNICODE_FONTS
-    return "\n".join(filter(None, [fonts, rf"\usepackage{{{','.join(packages(body))}}}", macros(body)]))
-
-
-def as_fragment(body: str) -> str:
-    engine = "" if body.isascii() else ", and XeLaTeX or LuaLaTeX"
-    return "\n".join(filter(None, [f"% Needs the packages {', '.join(packages(body))}{engine}.", macros(body)])) + f"\n\n{body}\n"
 
 
 def environment(name: str, lines: Sequence[str], arguments: str = "") -> str:
@@ -91,12 +79,26 @@ class LatexWriter(Writer):
     line = 43.0  # ems
 
     def document(self, document: Document, fragment: bool = False) -> str:
+        self.line = NARROW_LINE if fragment else self.line
         title = self.heading(Heading(document.title)) if document.title else ""
         body = "\n\n".join(filter(None, [title, self.text(document.subtitle), self.blocks(document.blocks)]))
         if fragment:
-            return as_fragment(body)
-        head = [r"\documentclass[11pt,fleqn]{article}", PAGE, preamble(body), SPACING]
-        return "\n".join([*head, "", r"\begin{document}", "", body or r"\null", "", r"\end{document}", ""])
+            return self.fragment(body)
+        return "\n".join(
+            [HEAD, self.preamble(body), SPACING, "", r"\begin{document}", "", body or r"\null", "", r"\end{document}", ""]
+        )
+
+    def macros(self, body: str) -> list[str]:
+        return [rf"\providecommand{{\{name}}}{text}" for name, text in MACROS.items() if f"\\{name}{{" in body]
+
+    def preamble(self, body: str) -> str:
+        """The fonts, packages and macros that the body needs, under any class."""
+        fonts = LATIN_FONTS if body.isascii() else UNICODE_FONTS
+        return "\n".join([fonts, rf"\usepackage{{{','.join(packages(body))}}}", *self.macros(body)])
+
+    def fragment(self, body: str) -> str:
+        engine = "" if body.isascii() else ", and XeLaTeX or LuaLaTeX"
+        return "\n".join([f"% Needs the packages {', '.join(packages(body))}{engine}.", *self.macros(body), "", body, ""])
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         written = super().blocks(blocks)

@@ -9,8 +9,9 @@ import re
 from collections.abc import Sequence
 from html import escape
 
+from ..core.formulas import Div, Formula, Number, Term
 from ..core.latex import GREEK, LatexPrinter, split_subscript
-from ..core.printing import ATOM, POWER, PRODUCT, Printed, Printer
+from ..core.printing import ATOM, POWER, PRODUCT, QUOTIENT, Printed, Printer
 from ..core.problem import Notation
 from .document import BLANK, ELLIPSIS
 
@@ -88,8 +89,20 @@ class UnicodePrinter(Printer):
         return super().indexed(_BIG[kind], index, body, limits)
 
 
-class PagePrinter(LatexPrinter):
-    signs = {**LatexPrinter.signs, "open": r"\bigl(", "close": r"\bigr)", "over": r" \mathbin{\big/} "}
+class BuiltUp(Printer):
+    """For formats that stack a fraction. In a fraction of fractions the inner two would be too small, so they take a stroke."""
+
+    def formula(self, node: Formula) -> Printed:
+        if isinstance(node, Div) and all(isinstance(part, Div) for part in node.parts):
+            (a, b), (c, d) = (part.parts for part in node.parts)
+            if all(isinstance(each, Term | Number) and self.formula(each)[1] == ATOM for each in (a, b, c, d)):
+                top, bottom = (self.row([self(x), self.signs["stroke"], self(y)]) for x, y in ((a, b), (c, d)))
+                return self.fraction((top, QUOTIENT), (bottom, QUOTIENT), False)
+        return super().formula(node)
+
+
+class PagePrinter(BuiltUp, LatexPrinter):
+    signs = {**LatexPrinter.signs, "open": r"\bigl(", "close": r"\bigr)", "over": r" \mathbin{\big/} ", "stroke": "/"}
 
     def name(self, name: str) -> str:
         if name == BLANK.name:
@@ -104,7 +117,7 @@ def _mo(sign: str, attributes: str = "") -> str:
 _FIXED = ' stretchy="false"'
 
 
-class MathMLPrinter(Printer):
+class MathMLPrinter(BuiltUp):
     """Each printed node is one element, so that it can be the child of any other."""
 
     signs = {
@@ -118,6 +131,7 @@ class MathMLPrinter(Printer):
             "open": _mo("(", _FIXED),
             "close": _mo(")", _FIXED),
             "over": _mo("/"),
+            "stroke": _mo("/", ' lspace="0" rspace="0"'),
         },
     }
 
