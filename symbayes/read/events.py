@@ -1,0 +1,330 @@
+"""Events: names, complements, intersections, unions, tallies and comparisons."""
+
+from __future__ import annotations
+
+import re
+
+from ..core import limits
+from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, either, map_event, name_key, negate, tally
+from ..core.formulas import Formula, Parameter, terms
+from .cursor import Cursor
+from .spellings import RELATIONS
+from .tokens import Token
+
+_AND = {"and": "cap", "intersect": "cap", "intersection": "cap", "cap": "cap"}
+_OR = ("or", "union", "cup")
+_KEYWORDS = frozenset((*_AND, *_OR, "given", "implies"))
+_STARTS = frozenset(("word", "number", "(", "{", "not", "~", "!", "bar", "empty"))
+_ENDS = frozenset((")", "}", "|", ",", ";", ":", "cap", "cup", "wedge", "&", "end", "->", "=>", "line", "row"))
+_SIGNS = {"+": "+", "-": "-", "⁺": "+", "⁻": "-"}
+_COUNTS = {word: count for count, word in enumerate("zero one two three four five six seven eight nine ten".split())}
+_SHORT = re.compile(r"[^\W\d_](_?\d+|_\w|_\{.*\})?")
+
+
+def is_short(name: str) -> bool:
+    """A letter, perhaps with a subscript."""
+    return len(name) == 1 or _SHORT.fullmatch(name) is not None
+
+
+class EventParser(Cursor):
+    bound: tuple[str, ...] = ()  # the indices of the sums being read
+    in_event = False
+
+    def expression(self) -> Formula:
+        raise NotImplementedError
+
+    def event(self) -> Event:
+        """A comma is the loosest `and`."""
+        event = self.union()
+        if self.token.kind not in (",", ";"):
+            return event
+        parts = self.more_events(event)
+        self.scope.styles["comma"] += len(parts) - 1
+        return both(*parts)
+
+    def event_list(self) -> list[Event]:
+        return self.more_events(self.union())
+
+    def more_events(self, first: Event) -> list[Event]:
+        parts = [first]
+        while self.accept(",") or self.accept(";"):
+            if self.accept("..."):
+                self.accept(",")
+                parts += self._between(parts[-1], self.token)
+            else:
+                parts.append(self.union())
+        return parts
+
+    def _between(self, first: Event, token: Token) -> list[Event]:
+        """The rest of A1, ..., A5."""
+        ends = [re.fullmatch(r"(.*\D)(\d{1,9})", end.name) if isinstance(end, Name) else None for end in (first, self.union())]
+        if not ends[0] or not ends[1] or ends[0][1] != ends[1][1] or int(ends[0][2]) >= int(ends[1][2]):
+            self.fail("cannot tell what the dots stand for", "number both ends, as in A1, ..., A5", token)
+        if int(ends[1][2]) - int(ends[0][2]) > limits.VALUES:
+            self.fail(f"the dots stand for more than {limits.VALUES:,} events", token=token)
+        return [self.named(f"{ends[0][1]}{i}", token) for i in range(int(ends[0][2]) + 1, int(ends[1][2]) + 1)]
+
+    def starts_event(self, ahead: int = 0) -> bool:
+        token = self.peek(ahead)
+        if token.kind == "word":
+            return token.text.lower() not in _KEYWORDS or not self.starts_event(ahead + 1)
+        return token.kind in _STARTS or (token.kind in ("+", "-") and self.peek(ahead + 1).kind in _ENDS)
+
+    def _is_union(self) -> bool:
+        token = self.token
+        if token.kind == "word":
+            return token.text.lower() in _OR or (token.text in ("U", "u", "v") and self.starts_event(1))
+        return token.kind == "cup" or (token.kind == "+" and self.starts_event(1))
+
+    def union(self) -> Event:
+        if self.token.kind == "word" and self.peek().kind in (")", "|", ","):
+            return self.named(self.token.text, self.take())
+        parts = [self._intersection()]
+        while self._is_union():
+            self.take()
+            parts.append(self._intersection())
+        return either(*parts) if len(parts) > 1 else parts[0]
+
+    def _intersection(self) -> Event:
+        parts = [self._negation()]
+        while True:
+            token = self.token
+            kind = _AND.get(token.text.lower(), "word") if token.kind == "word" else token.kind
+            if kind in ("cap", "wedge", "&") or ((kind in ("^", "*", ".") or token.text == "n") and self.starts_event(1)):
+                self.take()
+                self.accept("&")
+                self.scope.styles["wedge" if kind in ("wedge", "^") else "cap"] += 1
+            elif kind == "setminus" or (kind == "-" and self.starts_event(1)):
+                self.take()
+                parts.append(negate(self._negation()))
+                continue
+            elif kind not in _STARTS or token.text.lower() in _KEYWORDS or self._is_union() or self.stops():
+                return both(*parts) if len(parts) > 1 else parts[0]
+            parts.append(self._negation())
+
+    def stops(self) -> bool:
+        """Whether what follows an event is no longer part of it: the `~ Normal(…)` of a law, or `[2 marks]`."""
+        return not self.in_event and (self.token.kind == "~" or self.token.text == "[")
+
+    def _negation(self) -> Event:
+        token, before = self.token, self.depth
+        self.enter()
+        word = token.text.lower()
+        if word == "non" and self.peek().kind == "-" and self.starts_event(2):
+            self.take()
+        elif token.text == "1" and self.peek().kind == "-" and self.peek(2).kind == "word" and not self._compares():
+            self.take()
+        elif not (token.kind in ("not", "~", "!", "-") or word in ("not", "no")) or not self.starts_event(1) or (
+            token.kind == "-" and self._compares()
+        ):
+            event = self._complements(self._atom())
+            self.depth = before
+            return event
+        self.take()
+        self.scope.styles["neg"] += 1
+        event = negate(self._negation())
+        self.depth = before
+        return event
+
+    def _complements(self, event: Event) -> Event:
+        while True:
+            if self.token.kind in ("'", "complement"):
+                style = "prime" if self.take().kind == "'" else "c"
+            elif self.token.kind == "^":
+                braces = int(self.peek().kind == "{" and self.peek(3).kind == "}")
+                mark = self.peek(1 + braces)
+                if mark.kind not in ("'", "complement") and not re.fullmatch(r"[cC](_\w+)?|c[A-Z]\w*|comp", mark.text):
+                    return event
+                self.go(self.at + 1 + braces)
+                if mark.text[1:2].isupper() and mark.kind == "word":
+                    self.split(1)
+                elif "_" in mark.text and isinstance(event, Name):
+                    event = self.named(event.name + mark.text[1:], mark)
+                self.go(self.at + 1 + braces)
+                style = "prime" if mark.kind == "'" else "c"
+            else:
+                return event
+            self.scope.styles[style] += 1
+            event = negate(event)
+
+    def _atom(self) -> Event:
+        token = self.token
+        if token.kind == "word" and token.text.lower() in ("at", "exactly", "none") and (counted := self._tally()) is not None:
+            return counted
+        if token.kind == "bar":
+            self.take()
+            self.scope.styles["bar"] += 1
+            if self.token.kind != "word":
+                return negate(self._negation() if self.token.kind != "{" else self._bracketed())
+            if re.fullmatch("[A-Z]{2,3}", self.token.text):
+                self.split(1)
+            return negate(self.named(self.token.text, self.take()))
+        if self._compares():
+            return self._comparison()
+        if token.kind in ("(", "{"):
+            return self._bracketed()
+        if self.accept("empty"):
+            return IMPOSSIBLE
+        if token.kind not in ("word", "number", "+", "-") or (token.text.lower() in _KEYWORDS and self.starts_event(1)):
+            self.expected("an event", "write a name, as in P(A), or a comparison, as in P(X=1)")
+        return self.named(self.phrase(), token)
+
+    def _bracketed(self) -> Event:
+        opener = self.take()
+        event = self.event()
+        self.close(opener)
+        return event
+
+    def phrase(self) -> str:
+        """A run of words is one name, unless each of them is a letter."""
+        first = self.take()
+        name = first.text
+        if first.kind in ("+", "-"):
+            name = first.kind + (self.take().text if self.token.text == "ve" else "")
+        ahead, long = 0, first.kind != "word" or not is_short(name)
+        while not long and self.peek(ahead).kind in ("word", "number"):
+            word = self.peek(ahead).text
+            if word.lower() in _KEYWORDS or word.lower() in ("not", "no"):
+                break
+            ahead, long = ahead + 1, not is_short(word) or word.isdigit()
+        while True:
+            token, after = self.token, self.peek()
+            if long and token.kind in ("word", "number"):
+                if token.text.lower() in _KEYWORDS or (token.text == "U" and self.starts_event(1)):
+                    break
+                name += ("" if self.glued() else " ") + self.take().text
+            elif token.kind in ("-", "'", "~") and self.glued() and self.glued(1) and after.kind in ("word", "number"):
+                # covid-19, doesn't, x-ray; but A-B is a difference and A'B an intersection
+                if not (after.text.islower() and len(after.text) > 1) and (not long or after.text[0].isupper()):
+                    break
+                name += {"~": " "}.get(token.kind, token.kind) + after.text
+                self.go(self.at + 2)
+                long = True
+            else:
+                break
+        if first.kind == "number" and name == first.text and not name.isdigit():
+            self.fail(f"{name} is a number, not an event", "to multiply, write *", first)
+        return name + self._sign()
+
+    def _sign(self) -> str:
+        """The end of T+, T^- or T^{+}."""
+        token = self.token
+        if token.kind == "^":
+            braces = int(self.peek().kind == "{" and self.peek(3).kind == "}")
+            sign = self.peek(1 + braces).kind
+            if sign in _SIGNS:
+                self.go(self.at + 2 + 2 * braces)
+                return sign
+        elif token.kind in _SIGNS or token.text in _SIGNS:
+            if not self.starts_event(1) or (self.glued() and not self.glued(1)):
+                self.take()
+                return _SIGNS.get(token.kind) or _SIGNS[token.text]
+        return ""
+
+    def named(self, name: str, token: Token) -> Event:
+        scope, key = self.scope, name_key(name)
+        if key in scope.aliases:
+            return scope.aliases[key]
+        if key in scope.values and key not in scope.variables and name not in self.bound:
+            if len(scope.values[key]) > 1:
+                self.fail(f"'{name}' is a value of more than one variable", f"say which, as in X={name}", token)
+            return scope.values[key][0]
+        if name == "Omega":
+            return SURE
+        if key not in scope.names:
+            scope.names[key] = name, token.start
+        return Name(name)
+
+    def _tally(self) -> Event | None:
+        start = self.at
+        kind = next((kind for kind in ("at least", "at most", "exactly", "none") if self.accept_words(kind)), "")
+        word = "0" if kind == "none" else self.take().text.lower()
+        count = int(word) if word.isdecimal() and len(word) < 9 else _COUNTS.get(word)
+        if not kind or count is None or not self.accept_words("of") or self.token.kind != "(":
+            self.go(start)
+            return None
+        opener = self.take()
+        parts = self.event_list()
+        self.close(opener)
+        return tally("exactly" if kind == "none" else kind, count, parts)
+
+    def _compares(self) -> bool:
+        """Whether a sign of comparison comes before the end of this event."""
+        depth = 0
+        for at in range(self.at, min(self.at + 400, len(self.tokens))):
+            token = self.tokens[at]
+            if token.kind in ("(", "{"):
+                depth += 1
+            elif depth:
+                depth -= token.kind in (")", "}")
+            elif token.kind in RELATIONS or token.kind == "in":
+                return True
+            elif token.kind in _ENDS or token.kind == "~" or (at > self.at and token.text.lower() in _KEYWORDS):
+                return False
+        return False
+
+    def _comparison(self) -> Event:
+        first, outer = self.token, (self.listing, self.in_event)
+        self.listing = self.in_event = True
+        left, parts = self._operand(), []
+        if self.accept("in"):
+            opener = self.take()
+            while not parts or self.accept(","):
+                parts.append(self._compared(left, "=", self._operand(), first))
+            if opener.text != "\\{" and opener.kind != "{":
+                self.fail("expected a set of values", "write it as in X ∈ {1, 2}, or use < and >", opener)
+            self.close(opener)
+            parts = [either(*parts)]
+        while self.token.kind in RELATIONS - {"approx", "propto"}:
+            op, right = self.take().kind, self._operand()
+            parts.append(self._compared(left, op, right, first))
+            left = right
+        if not parts:
+            self.expected("=, < or >")
+        self.listing, self.in_event = outer
+        return both(*parts)
+
+    def _operand(self) -> Formula:
+        token, after = self.token, self.peek()
+        if token.kind in ("+", "-") and not self.starts_event(1):
+            return Parameter(self.take().kind)
+        if token.kind == "word":
+            if after.kind == "word" and not is_short(token.text):
+                return Parameter(self.phrase())
+            if name_key(token.text) in self.scope.values and after.kind not in ("+", "-", "*", "/", "^"):
+                return Parameter(self.take().text)
+            if after.kind == "-" and (start := self.at) >= 0:
+                if (name := self.phrase()) in self.scope.values:
+                    return Parameter(name)
+                self.go(start)
+        return self.expression()
+
+    def _compared(self, left: Formula, op: str, right: Formula, token: Token) -> Event:
+        scope = self.scope
+        if left.key not in scope.variables and right.key in scope.variables and op in ("=", "!=") and not terms(left).keys() & scope.variables.keys():
+            left, right = right, left
+        event = Compare(left, op, right)
+        if not scope.strict:
+            return event
+        names = {key: term for key, term in terms(left, right).items() if isinstance(term, Parameter)}
+        if names.keys() & scope.random:
+            return event
+        declared = [scope.variables[key] for key in names if key in scope.variables]
+        for key, term in names.items():
+            if key in scope.variables or term.name in self.bound:
+                continue
+            if not declared:
+                self.fail(f"the variable '{term.name}' is not declared", f"add a line such as 'variable {term.name}: 0, 1'", token)
+            if left.key not in scope.variables or term is not right or term not in declared[0].values or op not in ("=", "!="):
+                values = ", ".join(v.name if isinstance(v, Parameter) else str(v.value) for v in declared[0].values[:8])
+                self.fail(f"cannot compare {declared[0].name} with '{term.name}' in this way", f"its values are {values}", token)
+        named = [variable.name for variable in declared if isinstance(variable.values[0], Parameter)]
+        if named and (op not in ("=", "!=") or left.parts or right.parts):
+            self.fail(f"the values of {named[0]} are names, so they have no order or sum", "use = or !=", token)
+        return event
+
+    def without_background(self, given: Event) -> Event:
+        background = self.scope.background
+        if background is SURE or given is SURE:
+            return given
+        return map_event(given, lambda atom: SURE if atom == background else atom)

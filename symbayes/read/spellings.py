@@ -1,0 +1,116 @@
+"""The ways in which each sign is written: plain, in Unicode and in LaTeX."""
+
+from __future__ import annotations
+
+# kind of token: its spellings
+_SIGNS = {
+    "(": r"( [ \{ \lbrack \lbrace \lparen （ ［",
+    ")": r") ] \} \rbrack \rbrace \rparen ） ］",
+    "{": "{",
+    "}": "}",
+    "+": "+ ＋",
+    "-": "- − – ‐ ‑ － ﹣",
+    "*": r"* × · ⋅ ∗ ∙ • ＊ ✕ \times \cdot \ast \* \cdotp \bullet \centerdot \star",
+    "/": r"/ ÷ ⁄ ∕ ／ \div \slash",
+    "^": "^ ** ˆ",
+    "|": r"| ∣ │ ｜ ǀ \| \mid \vert \given \lvert \rvert \textbar",
+    ",": ", ， 、",
+    ";": "; ；",
+    ":": r": ： \colon",
+    "=": r"= == := ＝ ≡ ≔ \equiv \coloneqq \triangleq",
+    "!=": r"!= ≠ <> =/= \neq \ne \not=",
+    "<": r"< ＜ \lt \textless",
+    ">": r"> ＞ \gt \textgreater",
+    "<=": r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
+    ">=": r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
+    "approx": r"~= ≈ ≃ ≅ ≒ ≐ \approx \simeq \cong \doteq \approxeq \thickapprox \fallingdotseq \eqsim",
+    "propto": r"∝ \propto \varpropto",
+    "~": r"~ ∼ ～ ˜ \sim \textasciitilde \thicksim",
+    "not": r"¬ ￢ \neg \lnot \not",
+    "!": "!",
+    "'": r"' ′ ’ ´ \prime",
+    "complement": r"∁ ᶜ \complement",
+    "bar": r"\bar \overline \Bar \widebar",
+    "cap": r"∩ ⋂ \cap \bigcap \& \intersect \intersection",
+    "wedge": r"∧ ⋀ Λ \wedge \land \and",
+    "cup": r"∪ ⋃ ∨ \cup \bigcup \vee \lor \union \or",
+    "setminus": r"∖ \setminus \backslash \smallsetminus",
+    "subset": r"⊂ ⊆ \subset \subseteq",
+    "in": r"∈ \in",
+    "perp": r"⊥ ⟂ ⫫ \perp \bot \indep \independent \ci \Perp \upmodels",
+    "empty": r"∅ Ø \emptyset \varnothing",
+    "oo": r"∞ \infty",
+    "frac": r"\frac \dfrac \tfrac \cfrac \nicefrac \sfrac",
+    "binom": r"\binom \dbinom \tbinom",
+    "over": r"\over",
+    "choose": r"\choose",
+    "sqrt": r"√ \sqrt",
+    "...": r"... … ⋯ \dots \ldots \cdots \dotsc \dotsb \dotsm",
+    "..": "..",
+    ".": ". 。",
+    "?": "? ？",
+    "->": r"-> --> → ⟶ \to \rightarrow \longrightarrow",
+    "=>": r"=> ==> <=> ⇒ ⟹ ⇔ ⟺ ∴ ∵ \Rightarrow \implies \Longrightarrow \iff \Leftrightarrow \Longleftrightarrow"
+    r" \therefore \because \leftrightarrow",
+    "&": "&",
+    "$": r"$ $$ \( \) \[ \]",
+    "row": r"\\ \newline \cr \par \item \linebreak",
+    "gap": r"\quad \qquad \hfill",
+}
+SIGNS = {spelling: kind for kind, spellings in _SIGNS.items() for spelling in spellings.split()}
+RELATIONS = frozenset(("=", "!=", "<", "<=", ">", ">=", "approx", "propto"))
+
+WORDS = {
+    **{"\\" + name: name for name in ("Pr", "P", "Prob", "prob", "pr", "E", "Var", "exp", "log", "ln", "min", "max")},
+    **{"\\PP": "P", "\\bbP": "P", "\\bP": "P", "\\p": "P", "\\Pb": "P", "\\Pro": "P", "\\EE": "E", "\\ell": "l"},
+    **{"\\var" + name: name for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi")},
+}
+# Commands that change only how something looks.
+IGNORED = frozenset(
+    "\\" + name
+    for name in [
+        *"left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm mleft mright".split(),
+        *"displaystyle textstyle scriptstyle limits nolimits nonumber notag space thinspace enspace medspace".split(),
+        *"rm bf it sf tt cal em bfseries itshape noindent centering allowbreak protect qedhere relax xspace strut".split(),
+        *"tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge".split(),
+        *",;:! >/\n",
+    ]
+)
+WRAPPERS = frozenset(
+    "\\" + name
+    for name in [
+        *"mathbb mathbf mathrm mathit mathsf mathtt mathcal mathscr mathds mathbbm Bbb boldsymbol bm pmb operatorname".split(),
+        *"boxed fbox framebox underline ensuremath mathop mathbin mathrel underbrace overbrace smash Aboxed num".split(),
+        *"cancel bcancel xcancel textbf mathnormal lefteqn ovalbox hl uline".split(),
+    ]
+)
+TEXT_WRAPPERS = frozenset("\\" + name for name in "text textrm textit textsf texttt textsc textup textnormal mbox hbox emph".split())
+
+PROBABILITIES = {
+    **dict.fromkeys(("P", "Prob", "prob", "PROB", "Probability", "probability", "Р"), "P"),
+    **{"Pr": "Pr", "pr": "Pr", "PR": "Pr", "p": "p"},
+}
+# name: what it is read as, and how many arguments it takes (0 for any number)
+FUNCTIONS = {
+    **{name: (name, 1) for name in ("exp", "log", "sqrt", "abs", "factorial", "gamma", "erf", "erfc")},
+    **{name: (name, 2) for name in ("binomial", "beta", "lowergamma", "uppergamma")},
+    **dict.fromkeys(("binom", "choose", "comb", "C", "nCr"), ("binomial", 2)),
+    **{"ln": ("log", 1), "Gamma": ("gamma", 1), "B": ("beta", 2), "min": ("min", 0), "max": ("max", 0), "sum": ("sum", 0)},
+    **{"integral": ("integral", 0)},
+}
+DISTRIBUTIONS = {
+    "Bernoulli": "p",
+    "Binomial": "n, p",
+    "Geometric": "p",
+    "Poisson": "mean",
+    "Uniform": "a, b",
+    "Normal": "mean, sd",
+    "Exponential": "rate",
+    "Gamma": "shape, rate",
+    "Beta": "a, b",
+}
+DISTRIBUTION_NAMES = {
+    **{name.lower(): name for name in DISTRIBUTIONS},
+    **{"bern": "Bernoulli", "bin": "Binomial", "binom": "Binomial", "geom": "Geometric", "geo": "Geometric"},
+    **{"pois": "Poisson", "unif": "Uniform", "gaussian": "Normal", "exp": "Exponential", "expo": "Exponential"},
+}
