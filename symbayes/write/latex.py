@@ -35,7 +35,7 @@ HEAD = r"""\documentclass[11pt,fleqn]{article}
 \usepackage[a4paper,textwidth=166mm,vmargin=24mm]{geometry}"""
 SPACING = r"""\setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em plus 0.2em}
-\setlength{\mathindent}{1em}
+\ifdefined\mathindent\setlength{\mathindent}{1em}\fi
 \setlength{\jot}{0.55em}
 \setlength{\emergencystretch}{6em}
 \allowdisplaybreaks
@@ -187,8 +187,11 @@ class LatexWriter(Writer):
             width(part) if at % 2 else words_width(part) for at, part in enumerate(re.split(r"(?<!\\)\$", self.text(text)))
         )
 
+    def across(self, grid: Grid) -> int:
+        return min(int((self.line - 1) / (max(map(self.measured, grid.items)) + 2)), 4)
+
     def grid(self, grid: Grid) -> str:
-        across = min(int((self.line - 1) / (max(map(self.measured, grid.items)) + 2)), 4)
+        across = self.across(grid)
         cells = [self.text(item) for item in grid.items]
         if across < 2:
             return environment("quote", [r"\raggedright", " \\\\\n".join(cells)])

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..core.latex import GREEK_NAMES
-from ..core.problem import Prose
+from ..proof.derivation import Step
 from .breaking import Page
 from .document import STATUSES, Derivation, Document, Figure, Grid, Heading, Items, Marked, Maths, Paragraph, Room, Table, Text
 from .printers import PagePrinter, printable
@@ -26,6 +26,20 @@ class BrowserPrinter(PagePrinter):
 
     def words(self, words: str) -> str:
         return r"\text{" + re.sub(r"[\\{}$%#&_^~<>]", lambda m: rf'}}\char"{ord(m[0]):X} \text{{', printable(words)) + "}"
+
+
+def aligned(page: Page, steps: Sequence[Step]) -> Iterator[str]:
+    """The steps as `aligned` environments, which have no tags: a step's number is its first column."""
+    printer = page.printer
+    for _, run in page.aligned(steps):
+        lines = []
+        for step, rows in run:
+            why = "".join([printer.words(part) if isinstance(part, str) else printer(part) for part in step.why])
+            for at, row in enumerate(rows):
+                number, reason = ("", "") if at else (rf"\text{{({step.number})}}", why and f" && {why}")
+                right = r"\quad " * row.indent + row.right.strip()
+                lines.append(f"&{number} & {row.left.strip()} &{right}{reason}".replace("  ", " "))
+        yield "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
 class MarkdownWriter(Writer):
@@ -63,21 +77,8 @@ class MarkdownWriter(Writer):
         label = paragraph.label and self.strong(paragraph.label) + " "
         return ("> " if paragraph.style == "result" else "") + label + self.line(paragraph.text, paragraph.aside)
 
-    def reason(self, why: Prose) -> str:
-        return "".join([self.printer.words(part) if isinstance(part, str) else self.printer(part) for part in why])
-
     def derivation(self, derivation: Derivation) -> str:
-        displays = []
-        for _, run in self.page().aligned(derivation.steps):
-            lines = []
-            for step, rows in run:
-                for at, row in enumerate(rows):
-                    number = "" if at else rf"\text{{({step.number})}}"
-                    reason = f" && {self.reason(step.why)}" if step.why and not at else ""
-                    right = r"\quad " * row.indent + row.right.strip()
-                    lines.append(f"&{number} & {row.left.strip()} &{right}{reason}".replace("  ", " "))
-            displays.append("$$\n\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}\n$$")
-        return "\n\n".join(displays)
+        return "\n\n".join(f"$$\n{run}\n$$" for run in aligned(self.page(), derivation.steps))
 
     def table(self, table: Table) -> str:
         size = len(table.header or table.rows[0])

@@ -169,13 +169,13 @@ class Setter:
             return lead, Parameter(statement.variable), ": ", *self.series(statement.observations, ", ")
         return ()
 
-    def asked(self, question: Question) -> Text:
+    def asked(self, question: Question, prove: str = "prove that ") -> Text:
         if question.target is not None:
             terms = (" in terms of ", *self.series(question.in_terms_of)) if question.in_terms_of else ()
             return self.text(("find ", question.target, *terms))
         claim = question.claim
         stated = self.statement(claim) if isinstance(claim, Statement) else listed(chains(claim))
-        return self.text(("prove that " if question.kind == "prove" else "decide whether ", *stated))
+        return self.text((prove if question.kind == "prove" else "decide whether ", *stated))
 
     def question(self, index: int, givens: Text = (), asked: Text = ()) -> Paragraph:
         questions = self.problem.questions

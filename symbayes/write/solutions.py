@@ -35,7 +35,8 @@ def solution_document(solution: Solution, figures: bool = True, whole: bool = Fa
     blocks, givens = working.opening()
     for index, answer in enumerate(solution):
         blocks += [working.question(index, givens), *working.answer(answer)]
-    return Document(problem.title, blocks + working.closing(), problem.notation)
+    blocks += [Paragraph(working.text(note), "note") for note in problem.notes]
+    return Document(problem.title, blocks + working.source(), problem.notation)
 
 
 def named(document: Document, file: str) -> Document:
@@ -60,9 +61,8 @@ class Working(Setter):
             blocks.append(Paragraph(self.text(run_on(answer.assumptions)), "note"))
         return blocks + [Paragraph(self.text(note), "note") for note in answer.notes]
 
-    def closing(self) -> list[Block]:
-        source = [sentence(("Source: ", *self.problem.source))] if self.problem.source else []
-        return [Paragraph(self.text(note), "note") for note in [*self.problem.notes, *source]]
+    def source(self) -> list[Block]:
+        return [Paragraph(sentence(("Source: ", *self.problem.source)), "note")] if self.problem.source else []
 
     def conclusion(self, answer: Answer) -> Text:
         if answer.conclusion:

@@ -8,7 +8,22 @@ from collections.abc import Sequence
 
 from ..core.problem import Notation
 from .breaking import Page
-from .document import STATUSES, Derivation, Document, Figure, Grid, Heading, Items, Marked, Maths, Paragraph, Room, Table, Text
+from .document import (
+    STATUSES,
+    Block,
+    Derivation,
+    Document,
+    Figure,
+    Grid,
+    Heading,
+    Items,
+    Marked,
+    Maths,
+    Paragraph,
+    Room,
+    Table,
+    Text,
+)
 from .printers import UnicodePrinter
 from .writer import Writer
 
@@ -54,9 +69,12 @@ class TextWriter(Writer):
     def document(self, document: Document) -> str:
         title = self.heading(Heading(document.title)) if document.title else ""
         head = "\n".join(filter(None, [title, self.hanging("", document.subtitle)]))
-        written = "\n\n".join(filter(None, [head, self.blocks(document.blocks)]))
+        return "\n\n".join(filter(None, [head.replace(TIE, " "), self.body(document.blocks)])) + "\n"
+
+    def body(self, blocks: Sequence[Block]) -> str:
         # A stage's heading sits directly on its steps.
-        return re.sub(r" +$", "", written.replace("\n\n\n", "\n").replace(TIE, " "), flags=re.MULTILINE).rstrip("\n") + "\n"
+        written = self.blocks(blocks).replace("\n\n\n", "\n").replace(TIE, " ")
+        return "\n".join(line.rstrip(" ") for line in written.split("\n")).rstrip("\n")
 
     def styled(self, text: str, style: str) -> str:
         return f"\x1b[{STYLES[style]}m{text}\x1b[0m" if self.colour and text else text

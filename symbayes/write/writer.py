@@ -17,6 +17,10 @@ class Writer:
     def __init__(self, notation: Notation) -> None:
         self.printer = self.printer_type(notation)
 
+    def body(self, blocks: Sequence[Block]) -> str:
+        """All of a document but its title."""
+        return self.blocks(blocks)
+
     def blocks(self, blocks: Sequence[Block]) -> str:
         return self.between.join(filter(None, map(self.block, blocks)))
 
