@@ -33,13 +33,12 @@ def _letters(index: int) -> list[str]:
 
 def sentence(text: Text) -> Text:
     """With a capital and a full stop."""
-    first, last = text[0], text[-1]
-    text = (first[:1].upper() + first[1:] if isinstance(first, str) else first, *text[1:])
-    return _stopped(text) if last else text
+    first = text[0]
+    return _stopped((first[:1].upper() + first[1:] if isinstance(first, str) else first, *text[1:]))
 
 
 def _stopped(text: Text) -> Text:
-    return text if text and isinstance(text[-1], str) and text[-1].rstrip().endswith(tuple(".?!。")) else (*text, ".")
+    return text if isinstance(text[-1], str) and text[-1].rstrip().endswith(tuple(".?!。")) else (*text, ".")
 
 
 def chains(relations: Sequence[Relation]) -> list[Text]:
