@@ -98,7 +98,8 @@ class LatexWriter(Writer):
 
     def fragment(self, body: str) -> str:
         engine = "" if body.isascii() else ", and XeLaTeX or LuaLaTeX"
-        return "\n".join([f"% Needs the packages {', '.join(packages(body))}{engine}.", *self.macros(body), "", body, ""])
+        head = [f"% Needs the packages {', '.join(packages(body))}{engine}.", *self.macros(body)]
+        return "\n".join([*head, r"\begingroup\allowdisplaybreaks\emergencystretch6em", "", body, "", r"\endgroup", ""])
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         written = super().blocks(blocks)
@@ -154,7 +155,8 @@ class LatexWriter(Writer):
         if width(rows[-1].right) + rows[-1].indent > room >= width(rows[0].right) and len(rows) > 1:
             ends.reverse()
         cells = [(row.left.strip(), r"\quad " * row.indent + row.right.strip()) for row in rows]
-        return " \\\\*\n".join(self.row(*cell) + end for cell, end in zip(cells, ends))
+        kept_together = "*" * (len(rows) < 8)
+        return f" \\\\{kept_together}\n".join(self.row(*cell) + end for cell, end in zip(cells, ends))
 
     def row(self, left: str, right: str) -> str:
         return f"{left} &{right}".lstrip()
