@@ -96,7 +96,7 @@ class Kernel:
         provisos: list[Formula] | None = None,
     ) -> None:
         self.premises, self.provisos = premises, provisos
-        self.signs = Signs(premises.logic, forced)
+        self.signs = Signs(premises.logic, premises.stems, forced)
         self.signs.assume([*premises.written, *written])
         self._givens = {id(given) for given in premises.givens}
         for given in premises.givens:
@@ -136,12 +136,11 @@ class Kernel:
         _require(id(statement) in self._givens, "not a given")
         return self._fact(statement.relation, "given", grounds=(statement,))
 
-    def adopt(self, fact: Fact) -> Fact:
-        """A fact from an earlier question, unless it rests on a condition that only that question wrote."""
-        for each in ancestry([fact]):
+    def adopt(self, facts: Iterable[Fact]) -> None:
+        """Takes over facts from an earlier question, unless one rests on a condition that only that question wrote."""
+        for each in ancestry(facts):
             self._nonzero(each.needs)
             self.signs.learn(each.relation)
-        return fact
 
     def apply(self, rule: str, *arguments: Any) -> Fact:
         """An instance of a rule of the table."""
@@ -255,7 +254,7 @@ class Kernel:
         (top, bottom), (new_top, new_bottom) = factors(fact.right), factors(right)
         old, new = Counter(top + new_bottom), Counter(bottom + new_top)
         variables = set(self.premises.logic.variables(subject))
-        stems = tuple(f"{each.stem}_" for each in self.premises.families)
+        stems = self.premises.stems
         for factor in (old - new) + (new - old):
             closed = [
                 at_index(t.body, t.index, Parameter(ANY_INDEX)) if isinstance(t, Indexed) else t for t in terms(factor).values()

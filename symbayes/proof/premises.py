@@ -88,6 +88,7 @@ class Premises:
         self.problem, self.logic, self.statements = problem, logic, statements
         self.givens = [each for each in statements if isinstance(each, Given)]
         self.families = [each for each in statements if isinstance(each, Family)]
+        self.stems = tuple(f"{each.stem}_" for each in self.families)
         self._lists = [(each, Items(logic, each.items)) for each in statements if isinstance(each, Independent)]
         self._graphs = [(each, Graph(logic, each)) for each in statements if isinstance(each, Network)]
         self.structured = bool(self._lists or self._graphs)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from ..core.events import SURE, Event, both, conjuncts, negate
+from ..core.events import SURE, Event, Name, both, conjuncts, negate, without
 from ..core.formulas import (
+    ANY_INDEX,
     Add,
     Call,
     Contrast,
@@ -45,8 +46,8 @@ def _as_probability(formula: Formula) -> Prob | None:
 class Signs:
     """`forced` is a decision procedure, asked last: whether the givens keep a formula from being zero."""
 
-    def __init__(self, logic: Logic, forced: Callable[[Formula], bool]) -> None:
-        self.logic, self.forced = logic, forced
+    def __init__(self, logic: Logic, stems: tuple[str, ...], forced: Callable[[Formula], bool]) -> None:
+        self.logic, self.stems, self.forced = logic, stems, forced
         self.possible: dict[str, Event] = {SURE.key: SURE}  # events of positive probability
         self._nonzero: set[str] = set()
         self._equal: dict[str, list[Formula]] = {}
@@ -78,9 +79,7 @@ class Signs:
             if op == "=" and value is None:
                 self._equal.setdefault(left.key, []).append(right)
                 self._equal.setdefault(right.key, []).append(left)
-            elif (op == "=" and value) or (op == "!=" and value == 0) or (op == ">=" and value and value > 0):
-                self.assume([left])
-            elif op == ">" and self._nonnegative(right):
+            elif (op == "=" and value) or (op == "!=" and value == 0) or (op == ">=" and value and value > 0) or op == ">" and self._nonnegative(right):
                 self.assume([left])
             if isinstance(left, Prob) and value is not None and (op, value == 1) in (("=", False), ("!=", True)):
                 self.assume([Prob(negate(left.event), left.given)])
@@ -144,6 +143,12 @@ class Signs:
         keys = {part.key for part in conjuncts(event)}
         if any(keys <= {part.key for part in conjuncts(other)} for other in self.possible.values()):
             return True
+        # What a sum over H_1, ..., H_n takes to be possible is possible for each member.
+        members = [part for part in conjuncts(event) if isinstance(part, Name) and part.name.startswith(self.stems)]
+        if len(members) == 1 and ANY_INDEX not in members[0].name:
+            any_member = Name(members[0].name.rpartition("_")[0] + "_" + ANY_INDEX)
+            if self._can_happen(both(without(event, members[0]), any_member)):
+                return True
         variables = set(self.logic.variables(event))
         related = [other for other in self.possible.values() if not variables.isdisjoint(self.logic.variables(other))]
         return any(self.logic.implies(other, event) for other in [SURE, *related[:WITNESSES]])

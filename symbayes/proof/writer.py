@@ -52,6 +52,9 @@ class Writer:
     def is_shown(self, fact: Fact) -> bool:
         return fact in self._shown or fact in self.book.numbers
 
+    def is_last(self, fact: Fact) -> bool:
+        return bool(self._lines) and self._lines[-1].facts[-1] is fact
+
     @property
     def facts(self) -> list[Fact]:
         return [fact for _, lines in self.lemmas + self.parts for line in lines for fact in line.facts]
@@ -84,9 +87,13 @@ class Writer:
                     return counted
         elif record.proof and not record.routine and self.start != "theorems" and name not in self.cited:
             self.cited.add(name)
-            title = record.title[0].lower() + record.title[1:] if record.title.startswith("The") else record.title
-            return self._lemma(title, record.proof, *arguments)
+            return self.prove(rule, *arguments)
         return self.kernel.apply(rule, *arguments)
+
+    def prove(self, rule: str, *arguments: Any) -> Fact:
+        """A theorem with its derivation, wherever derivations start."""
+        record = RULES[rule]
+        return self._lemma(record.title.replace("The ", "the ", 1), record.proof, *arguments)
 
     def _lemma(self, title: str, proof: Any, *arguments: Any) -> Fact:
         outer, self._lines = self._lines, []

@@ -1,0 +1,194 @@
+"""`prove` and `decide`: the methods, from the most like a textbook's to the most general."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from ..core.events import SURE
+from ..core.formulas import ONE, Formula, Number, Parameter, Prob, Relation, Term, substitute, terms
+from ..core.numbers import COMPARISONS, constant
+from ..core.problem import Question
+from ..proof.algebra import equal
+from ..proof.kernel import Fact
+from ..proof.rules import RULES
+from .answer import Answer
+from .certificates import certify
+from .claims import relations
+from .factored import Factored
+from .joints import definitions
+from .search import Search
+from .sentences import claimed
+from .solver import Solver
+from .tidy import size
+from .unknowns import solve_for_unknowns
+from .working import Route, Working, is_value, listed
+
+Method = Callable[[Working, Relation], Fact | None]
+FEW_VARIABLES = 4
+
+
+class Prover:
+    def __init__(self, solver: Solver, question: Question) -> None:
+        self.solver, self.question = solver, question
+        self.claims = relations(solver.logic, question)
+        self.sides = [side for claim in self.claims for side in (claim.left, claim.right)]
+
+    def prove(self) -> Answer | None:
+        """Each relation is proved by the first method that works for it."""
+        methods: list[Method] = []
+        found = None
+        for claim in self.claims:
+            for method in self._methods():
+                if found := self.solver.attempt(self.question, partial(self._all, [claim], [method])):
+                    methods.append(method)
+                    break
+            else:
+                return None
+        if len(self.claims) > 1:
+            found = self.solver.attempt(self.question, partial(self._all, self.claims, methods))
+        return found and self._accept(found[0], "proved")
+
+    def refute(self) -> Answer | None:
+        """For `decide`: a derivation of the opposite of one of the relations."""
+        for claim in self.claims:
+            for method in (self._by_values, certify) if claim.op in COMPARISONS else ():
+                if found := self.solver.attempt(self.question, partial(self._all, [claim.negated()], [method])):
+                    return self._accept(found[0], "refuted")
+        return None
+
+    def _accept(self, work: Working, status: str) -> Answer:
+        answer = self.solver.accept(work, self.question, status)
+        answer.conclusion = claimed(self.question, status == "proved")
+        return answer
+
+    def _all(self, claims: Sequence[Relation], methods: Sequence[Method], work: Working) -> bool:
+        for claim, method in zip(claims, methods):
+            work.writer.section(*(["Show that ", claim] if len(claims) > 1 else ["Proof" if work.proving else "Compare"]))
+            fact = method(work, claim)
+            if fact is None or claim not in (fact.relation, fact.relation.mirrored()):
+                return False
+            if not work.writer.is_shown(fact) or fact in work.writer.book.numbers:
+                work.writer.show(work.kernel.rewrite(fact, []), "given" if fact.rule == "given" else "as above", rule=fact.rule)
+            work.values = {key: each for key, each in work.values.items() if is_value(each.right)}
+        return True
+
+    def _methods(self) -> Iterator[Method]:
+        if self.question.kind == "decide":
+            yield self._by_values
+        yield from (self._as_given, partial(self._by_rewriting, strict=True), self._by_cancelling)
+        structured = (self._by_factoring, partial(self._by_rewriting, strict=False))
+        large = len(self.solver.logic.outcomes) > FEW_VARIABLES
+        yield from (*structured, certify) if large else (certify, *structured)
+
+    def _as_given(self, work: Working, claim: Relation) -> Fact | None:
+        same = (each for each in work.premises.givens if claim in (each.relation, each.relation.mirrored()))
+        return next(map(work.kernel.given, same), None)
+
+    def _by_values(self, work: Working, claim: Relation) -> Fact | None:
+        """Both sides are worked out, and compared."""
+        sides = [claim.left, claim.right]
+        if work.premises.structured and (routes := Factored(work).plan(terms(*sides).values())) is not None:
+            work.follow(routes)
+        elif not solve_for_unknowns(work, self.solver.links(self.question, self.sides), sides, 1):
+            return None
+        return self._compare(work, claim)
+
+    def _by_rewriting(self, work: Working, claim: Relation, strict: bool) -> Fact | None:
+        """The simpler side is derived in terms of the other's, and of as few more as it takes."""
+        simple, other = _oriented(claim)
+        links = self.solver.links(self.question, self.sides, strict)
+        search = Search(links, work)
+        wanted = list(terms(simple, other).values())
+        for term in terms(other).values():
+            search.run([term])
+            search.assume(term)
+        conditions = [Prob(term.given) for term in wanted if isinstance(term, Prob) and term.given is not SURE]
+        spare = [*conditions, *search.candidates(), *wanted]
+        if claim.op == "propto":
+            subject = set(work.logic.variables(wanted[0].events[0])) if wanted[0].events else set()
+            spare = [
+                term for term in links.written + spare if not any(subject & set(work.logic.variables(e)) for e in term.events)
+            ]
+        for term in spare:
+            if search.run(wanted):
+                break
+            search.assume(term)
+        if not search.run(wanted) or (claim.op == "=" and search.evaluate(simple) != search.evaluate(other)):
+            return None
+        routes = search.plan(wanted)
+        return self._theorem(work, claim, routes) or self._by_routes(work, claim, routes)
+
+    def _theorem(self, work: Working, claim: Relation, routes: Sequence[Route]) -> Fact | None:
+        """A claim that is itself a theorem gets that theorem's derivation, and never just its name."""
+        if len(routes) != 1 or (rule := RULES.get((link := routes[0][1]).rule)) is None or rule.proof is None:
+            return None
+        work.link = link
+        fact = work.writer.prove(rule.id, *link.arguments)
+        if claim in (fact.relation, fact.relation.mirrored()):
+            return fact
+        term = routes[0][0]
+        work.values[term.key] = (
+            fact if fact.left == term else work.writer.show(work.kernel.isolate(fact, term), "solve for ", term)
+        )
+        return self._compare(work, claim)
+
+    def _by_routes(self, work: Working, claim: Relation, routes: Sequence[Route]) -> Fact | None:
+        work.follow(routes)
+        return self._compare(work, claim)
+
+    def _by_factoring(self, work: Working, claim: Relation) -> Fact | None:
+        simple, other = _oriented(claim)
+        routes = Factored(work, terms(other).values()).plan(t for t in terms(simple).values() if not isinstance(t, Parameter))
+        return None if routes is None else self._by_routes(work, claim, routes)
+
+    def _by_cancelling(self, work: Working, claim: Relation) -> Fact | None:
+        """Each conditional is written as a ratio, and the ratios cancel."""
+        kernel, writer = work.kernel, work.writer
+        sides = _oriented(claim)[::-1]
+        using = [definitions(work, [side]) for side in sides]
+        facts = [kernel.reflexive(side) for side in sides]
+        for index in (0, 1):
+            for definition in using[index]:
+                facts[index] = kernel.rewrite(facts[index], [definition])
+        if claim.op != "=" or not equal(facts[0].right, facts[1].right):
+            return None
+        if using[0]:
+            writer.show(facts[0], "definition of conditional probability", rule="definition")
+        reduced = facts[0]
+        if facts[0].right != facts[1].right or not using[0]:
+            reduced = writer.show(kernel.simplify(facts[0], facts[1].right), "cancel" if using[0] else "algebra")
+        if not using[1]:
+            return reduced
+        back = kernel.combine(Relation(sides[0], "=", sides[1]), [(ONE, [reduced]), (Number(-1), [facts[1]])])
+        return writer.show(back, "definition of conditional probability", rule="definition")
+
+    def _compare(self, work: Working, claim: Relation) -> Fact | None:
+        """The claim, from the values of its terms."""
+        kernel, writer = work.kernel, work.writer
+        simple, other = _oriented(claim)
+        if claim.op == "propto":
+            fact = kernel.proportional(work.evaluate(claim.left), claim.right)
+            return writer.show(fact, "drop the factor that is the same for every hypothesis")
+        if claim.op not in COMPARISONS:
+            return None
+        if claim.op == "=" and not work.known(other):
+            fact = work.evaluate(simple)
+            return fact if fact.right == other else writer.show(kernel.simplify(fact, other), "rearrange")
+        facts = [work.evaluate(side) for side in (simple, other) if work.known(side)]
+        for fact in facts:
+            if not writer.is_shown(fact):
+                writer.show(fact, "given")
+        gap, op = claim.gap()
+        using = work.known(gap)
+        margin = constant(substitute(gap, {each.left.key: each.right for each in using})) if op != "=" else None
+        result = kernel.combine(claim, [(Number(margin), [])] if margin else [], using)
+        return writer.show(result, *(["compare " if len(facts) > 1 else "by ", *listed(facts)] if facts else ["arithmetic"]))
+
+
+def _oriented(claim: Relation) -> tuple[Formula, Formula]:
+    """The side to start from, and the side to reach."""
+    left, right = claim.left, claim.right
+    if claim.op != "propto" and (not terms(left) or (isinstance(right, Term) and size(left) > 1)):
+        return right, left
+    return left, right

@@ -1,0 +1,50 @@
+"""From a problem to its answers."""
+
+from __future__ import annotations
+
+from ..core.errors import OverBudget
+from ..core.problem import Problem, Question
+from ..proof.writer import Book
+from . import verdicts
+from .answer import Answer, Solution
+from .finding import Finder
+from .solver import Solver
+
+
+def solve(problem: Problem, start: str = "", cited: set[str] | None = None) -> Solution:
+    """`cited` holds the theorems that are already derived, and gains those derived here."""
+    book = Book(start or problem.start or "definitions", set() if cited is None else cited)
+    solver = Solver(problem, book)
+    return Solution(problem, [_within_budget(solver, question) for question in problem.questions])
+
+
+def _within_budget(solver: Solver, question: Question) -> Answer:
+    try:
+        return _answer(solver, question)
+    except (OverBudget, RecursionError) as error:
+        reason = str(error) if isinstance(error, OverBudget) else "the derivation would be nested too deeply"
+        return Answer(solver.problem, question, "undecided", conclusion=[(f"Not decided: {reason}.",)], reason=reason)
+
+
+def _answer(solver: Solver, question: Question) -> Answer:
+    worlds = solver.worlds
+    if answer := verdicts.inconsistent(worlds, question) or verdicts.undefined(worlds, question):
+        return answer
+    if question.kind == "find":
+        return Finder(solver, question).answer() or verdicts.unsolved(worlds, question)
+    from .proving import Prover
+
+    counterexample = verdicts.refuted(worlds, question)
+    if counterexample and question.kind == "prove":
+        return counterexample
+    try:
+        prover = Prover(solver, question)
+    except OverBudget:
+        return verdicts.unproved(worlds, question)
+    if proof := None if counterexample else prover.prove():
+        return proof
+    verdict = verdicts.unproved(worlds, question)
+    if question.kind == "decide" and verdict.status == "refuted" and (opposite := prover.refute()):
+        opposite.examples = verdict.examples
+        return opposite
+    return verdict

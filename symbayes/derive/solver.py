@@ -1,0 +1,94 @@
+"""What the questions of one problem share: its meaning, its premises, and the results so far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from ..core.errors import OverBudget
+from ..core.events import SURE, subevents
+from ..core.formulas import ZERO, Formula, Prob, Relation, nonzero_parts
+from ..core.problem import Independent, Problem, Question
+from ..proof.kernel import Fact, Kernel, Refused
+from ..proof.premises import Premises
+from ..proof.writer import Book, Writer
+from ..worlds.worlds import Worlds
+from .answer import Answer
+from .links import Links
+from .sentences import assumptions
+from .working import Working, attempt, is_value
+
+
+class Solver:
+    def __init__(self, problem: Problem, book: Book) -> None:
+        self.problem, self.book, self.worlds = problem, book, Worlds(problem)
+        self.logic = self.worlds.logic
+        self.values: dict[str, Fact] = {}
+        self.solved: set[str] = set()
+        self._premises: Premises | None = None
+        self._links: dict[tuple[int, bool], Links | OverBudget] = {}
+        self._forced: dict[str, bool] = {}
+
+    @property
+    def premises(self) -> Premises:
+        if self._premises is None:
+            vacuous = {id(given) for given in self.worlds.vacuous}
+            self._premises = Premises(self.problem, self.logic, [s for s in self.problem.statements if id(s) not in vacuous])
+        return self._premises
+
+    def links(self, question: Question, formulas: list[Formula], strict: bool = False) -> Links:
+        key = id(question), strict
+        if key not in self._links:
+            try:
+                self._links[key] = Links(self.premises, formulas, strict)
+            except OverBudget as error:
+                self._links[key] = error
+        if isinstance(links := self._links[key], OverBudget):
+            raise links
+        return links
+
+    def forced(self, formula: Formula) -> bool:
+        """Whether the givens keep the formula from being zero."""
+        if formula.key not in self._forced:
+            try:
+                self._forced[formula.key] = self.worlds.entails(Relation(formula, "!=", ZERO)) is True
+            except OverBudget:
+                self._forced[formula.key] = False
+        return self._forced[formula.key]
+
+    def written(self, question: Question) -> list[Formula]:
+        """What the question, and any statement of independence, takes to be non-zero."""
+        written = [part for formula in question.formulas() for part in nonzero_parts(formula)]
+        if isinstance(question.claim, Independent):
+            written += [Prob(each) for each in question.claim.conditions]
+        if question.kind != "find":
+            for statement in self.problem.all(Independent):
+                for given in statement.conditions:
+                    plain = given is not SURE and not any(map(self.logic.is_variable, subevents(given)))
+                    if plain and self.worlds.defined(Prob(SURE, given)):
+                        written.append(Prob(given))
+        return written
+
+    def attempt(self, question: Question, method: Callable[[Working], Any]) -> tuple[Working, Any] | None:
+        def begin() -> Working:
+            finding = question.kind == "find"
+            kernel = Kernel(self.premises, self.written(question), self.forced, [] if finding else None)
+            work = Working(Writer(kernel, self.book), {}, question.kind == "prove")
+            if self.values and not question.in_terms_of:
+                try:
+                    kernel.adopt(self.values.values())
+                except Refused:
+                    return work
+                work.values, work.solved = dict(self.values), set(self.solved)
+            return work
+
+        return attempt(begin, method)
+
+    def accept(self, work: Working, question: Question, status: str) -> Answer:
+        """Numbers the steps, and keeps the values found for the questions that follow."""
+        if question.kind != "prove":
+            self.values |= {key: fact for key, fact in work.values.items() if is_value(fact.right)}
+            self.solved |= work.solved & self.values.keys()
+        answer = Answer(self.problem, question, status, work.writer.finish())
+        answer.assumptions = assumptions(work, question)
+        return answer
