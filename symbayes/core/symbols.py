@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from .errors import InputError
 from .formulas import Add, Call, Div, Formula, Mul, Neg, Number, Parameter, Pow, Relation, Term, product, total
 from .latex import LatexPrinter
 from .numbers import NotRational, constant
@@ -120,3 +121,17 @@ def numeric(formula: Formula, digits: int = 30) -> Fraction | None:
         return None
     exact = sympy.Rational(value)
     return Fraction(exact.p, exact.q)
+
+
+def as_written(item: Any) -> Formula | Relation:
+    """A number, or a SymPy expression or relation. A float is taken as it is typed: 0.1 is 1/10."""
+    if isinstance(item, float):
+        return Number(Fraction(repr(item)), repr(item))
+    expression = sympy.sympify(item, strict=True)
+    expression = expression.xreplace({each: sympy.Rational(str(each)) for each in expression.atoms(sympy.Float)})
+    try:
+        if expression.is_Relational:
+            return Relation(from_sympy(expression.lhs), expression.rel_op.replace("==", "="), from_sympy(expression.rhs))
+        return from_sympy(expression)
+    except NotRational:
+        raise InputError(f"{item} is not a formula that can be used here", "write an equation as sympy.Eq(left, right)") from None

@@ -52,7 +52,7 @@ class Search:
             if term.key not in work.values:
                 self.assume(term, (at or {}).get(term.key))
         # Solved symbols come first, since the other values may still mention them.
-        for key, fact in sorted(reversed(work.values.items()), key=lambda item: item[0] not in work.solved):
+        for key, fact in sorted(list(work.values.items())[::-1], key=lambda item: item[0] not in work.solved):
             symbols = frozenset().union(*[self.symbols.get(each, [each]) for each in terms(fact.right)])
             self._settle(key, self.evaluate(fact.right), 0, symbols)
 

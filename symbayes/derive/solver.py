@@ -51,7 +51,7 @@ class Solver:
         """Whether the givens keep the formula from being zero."""
         if formula.key not in self._forced:
             try:
-                self._forced[formula.key] = self.worlds.entails(Relation(formula, "!=", ZERO)) is True
+                self._forced[formula.key] = bool(self.worlds.entails(Relation(formula, "!=", ZERO)))
             except OverBudget:
                 self._forced[formula.key] = False
         return self._forced[formula.key]

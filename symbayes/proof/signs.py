@@ -72,23 +72,23 @@ class Signs:
     def _read(self) -> None:
         unread, self._unread = self._unread, []
         for relation in unread:
-            left, op, right = relation.mirrored() if relation.op == "<" or isinstance(relation.left, Number) else relation
-            if op == "<":
-                left, op, right = right, ">", left
+            backwards = relation.op in ("<", "<=") or (relation.op in ("=", "!=") and isinstance(relation.left, Number))
+            left, op, right = relation.mirrored() if backwards else relation
             value = constant(right)
             if op == "=" and value is None:
                 self._equal.setdefault(left.key, []).append(right)
                 self._equal.setdefault(right.key, []).append(left)
-            elif (op == "=" and value) or (op == "!=" and value == 0) or (op == ">=" and value and value > 0) or op == ">" and self._nonnegative(right):
-                self.assume([left])
-            if isinstance(left, Prob) and value is not None and (op, value == 1) in (("=", False), ("!=", True)):
-                self.assume([Prob(negate(left.event), left.given)])
-            if (
-                op == ">"
-                and isinstance(right, Prob)
-                and (isinstance(left, Prob) or (isinstance(left, Number) and left.value <= 1))
-            ):
-                self.assume([Prob(negate(right.event), right.given)])
+            elif op in ("=", "!=") and value is not None:
+                if (value != 0) == (op == "="):
+                    self.assume([left])
+                if (value != 1) == (op == "=") and isinstance(left, Prob):
+                    self.assume([Prob(negate(left.event), left.given)])
+            elif op == ">" or (op == ">=" and value):
+                if self._nonnegative(right):
+                    self.assume([left])
+                at_most_one = isinstance(left, Prob) or (isinstance(left, Number) and left.value <= 1)
+                if isinstance(right, Prob) and at_most_one:
+                    self.assume([Prob(negate(right.event), right.given)])
 
     def nonzero(self, formula: Formula) -> bool:
         if isinstance(formula, Prob) and formula.given is SURE and formula.event.key in self.possible:

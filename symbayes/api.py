@@ -1,0 +1,95 @@
+"""The Python API. The command, the workbench and notebooks are thin layers over the same functions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import InputError
+from .core.events import Conditioned, Event, Name
+from .core.formulas import Count, Prob, Term
+from .core.printing import plain
+from .core.problem import STARTS, Problem
+from .derive.answer import Answer, Solution
+from .derive.solve import solve
+from .read.files import read_text
+from .read.formulas import read_formula
+from .read.problems import read_problem
+from .read.questions import asked, one_question
+
+if TYPE_CHECKING:
+    from .core.symbols import TermSymbol
+
+Source = str | os.PathLike[str] | Problem
+
+
+def events(names: str) -> Any:
+    """`A, B = events("A B")`. Build others with `&` (and), `+` (or) and `~` (not); `|` means "given"."""
+    made = tuple(Name(name) for name in names.replace(",", " ").split())
+    return made[0] if len(made) == 1 else made
+
+
+def _symbol(term: Any) -> TermSymbol:
+    from .core.symbols import TermSymbol
+
+    if not isinstance(term, Term):
+        raise InputError("this is not a single probability or count", "write what goes inside the brackets, such as `A | B`")
+    return TermSymbol(term)
+
+
+def P(event: str | Event | Conditioned) -> TermSymbol:
+    """A probability as a SymPy symbol: `P("A|B")`, or `P(A | B)` with events."""
+    if isinstance(event, str):
+        return _symbol(read_formula(f"P({event})"))
+    return _symbol(Prob(*event) if isinstance(event, Conditioned) else Prob(event))
+
+
+def n(event: str | Event) -> TermSymbol:
+    """A count as a SymPy symbol."""
+    return _symbol(read_formula(f"n({event})") if isinstance(event, str) else Count(event))
+
+
+def load(source: Source) -> Problem:
+    """A problem from a path, or from its text. A string is a path if it is one line that ends in `.bayes`."""
+    if isinstance(source, Problem):
+        return source
+    if isinstance(source, str) and ("\n" in source or not source.lower().endswith(".bayes")):
+        return read_problem(source)
+    return read_problem(read_text(os.fspath(source)), os.fspath(source))
+
+
+def derive(source: Source, start: str = "") -> Solution:
+    """The answers to every question of a problem. `start` is "counts", "definitions" or "theorems"."""
+    if start not in ("", *STARTS):
+        raise InputError(f"a derivation cannot start from {start!r}", f"choose one of {', '.join(STARTS)}")
+    return solve(asked(load(source)), start)
+
+
+def _text(item: Any) -> str:
+    """A string as it is; a SymPy expression or relation in plain notation."""
+    if isinstance(item, str):
+        return item
+    from .core.symbols import as_written
+
+    return plain(as_written(item))
+
+
+def _one(keyword: str, question: Any, given: Any, start: str) -> Answer:
+    if isinstance(given, dict):
+        given = [f"{_text(term)} = {_text(value)}" for term, value in given.items()]
+    givens = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return derive(one_question(keyword, _text(question), map(_text, givens)), start)[-1]
+
+
+def find(expression: Any, given: Any = (), start: str = "") -> Answer:
+    """`find("P(A|B)", given=["P(A and B) = 1/6", "P(B) = 1/2"])`. SymPy objects, and a dict of values, work too."""
+    return _one("find", expression, given, start)
+
+
+def prove(claim: Any, given: Any = (), start: str = "") -> Answer:
+    return _one("prove", claim, given, start)
+
+
+def decide(claim: Any, given: Any = (), start: str = "") -> Answer:
+    return _one("decide", claim, given, start)
