@@ -20,3 +20,7 @@ Z3_SECONDS = 3  # a last stop for one query, where z3 does not count its work
 VARIANTS = 1_000  # of a handout
 ROOM = 40  # lines to write on after a question, which must fit one page
 DRAWS = 200  # of its `vary` lines that are tried, beyond five for each variant
+EXAMPLE_ROWS = 256  # outcomes listed in an example
+MACRO_EXPANSIONS = 50_000  # in one homework file
+STEPS = 20_000  # in one homework file
+NAME_TRIALS = 20_000  # partial matchings of a writer's event names to the problem's
