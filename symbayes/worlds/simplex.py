@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import gcd, lcm
+from random import Random
 from typing import Generic, TypeVar
 
 from ..core import limits
@@ -67,6 +68,60 @@ class Simplex(Generic[K]):
         line = self._line(row)
         scale = -line.pop(VALUE)
         return {self._keys[column]: Fraction(line[column], scale) for column in sorted(line)}
+
+    def equations(self) -> list[dict[K, Fraction]]:
+        return [{self._keys[column]: Fraction(entry) for column, entry in line.items()} for line in self._basis.values()]
+
+    def inner_point(self) -> tuple[dict[K, Fraction], bool]:
+        """A solution with the fewest zeros. Those zeros become equations, and the flag says whether any was new."""
+        zero = [self._keys[column] for column in range(1, len(self._keys)) if len(self._basis.get(column, ())) != 1]
+        points = [self._nudged()]
+        while zero := [key for key in zero if key not in points[-1]]:
+            if self.maximum(dict.fromkeys(zero, Fraction(1))) == 0:
+                break
+            points.append(self.point() if self._ray else self._nudged())
+        for key in zero:
+            self.require({key: Fraction(1)})
+        total = dict(points[0])
+        for point in points[1:]:
+            for key, value in point.items():
+                total[key] = total.get(key, 0) + value
+        return ({key: value / len(points) for key, value in total.items()} if len(points) > 1 else total), bool(zero)
+
+    def near(self, inner: Mapping[K, Fraction], random: Random) -> dict[K, Fraction]:
+        """A random solution with the same zeros as the inner point."""
+        free = {column: inner[key] for column, key in enumerate(self._keys) if column and column not in self._basis}
+        pulls = {column: round(3000 * random.random() ** 2) - 990 for column in free}  # in thousandths
+        grid = 1000 << max([(value.denominator // value.numerator).bit_length() for value in free.values()], default=0)
+        damping = 1000
+        while True:
+            steps = {c: v.numerator * grid * (damping + pulls[c]) // (v.denominator * damping) for c, v in free.items()}
+            if (point := self._at(steps, grid)) is not None and len(point) == len(inner):
+                return point
+            grid, damping = 2 * grid, 2 * damping
+
+    def _nudged(self) -> dict[K, Fraction]:
+        """The vertex, moved inwards along every edge that is not blocked at once."""
+        blocked = {column for line in self._basis.values() if CONSTANT not in line for column in line if line[column] < 0}
+        moving = {column for column in range(1, len(self._keys)) if column not in self._basis and column not in blocked}
+        grid = 1
+        for basic, line in self._basis.items():
+            if CONSTANT in line:
+                fall = -line[basic] - sum([entry for column, entry in line.items() if column in moving])
+                grid = max(grid, -(-fall // line[CONSTANT]))
+        return self._at(dict.fromkeys(sorted(moving), 1), grid) or {}
+
+    def _at(self, steps: dict[int, int], grid: int) -> dict[K, Fraction] | None:
+        """The solution whose free unknowns are `steps / grid`, unless it has a negative entry."""
+        point = {self._keys[column]: Fraction(step, grid) for column, step in steps.items() if step}
+        steps = steps | {CONSTANT: grid}
+        for basic, line in self._basis.items():
+            height = sum([entry * steps[column] for column, entry in line.items() if column in steps])
+            if height < 0:
+                return None
+            if height:
+                point[self._keys[basic]] = Fraction(height, -line[basic] * grid)
+        return point
 
     def _line(self, row: Mapping[K, Fraction]) -> Line:
         scale = lcm(*[value.denominator for value in row.values()])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from math import prod
 
 from ..core import limits
@@ -29,6 +30,25 @@ def refine(regions: Iterable[int], masks: Iterable[int]) -> list[int]:
         if len(pieces) > limits.REGIONS:
             raise OverBudget(f"the Venn diagram has more than {limits.REGIONS:,} regions, and the givens do not factor it")
     return pieces
+
+
+def representatives(logic: Logic, events: Sequence[Event]) -> list[dict[str, int]]:
+    """One outcome from each region that the events cut, found without listing the others."""
+    start = (logic.certain, *events)
+    variables = list(dict.fromkeys([variable for event in start for variable in logic.variables(event)]))
+    branches: dict[tuple[Event, ...], tuple[int, ...]] = {start: ()}  # by what is left of each event
+    work = 0
+    for variable in variables:
+        work += len(branches) * len(logic.outcomes[variable]) * len(start)
+        if len(branches) > limits.REGIONS or work > limits.ELIMINATION_WORK:
+            raise OverBudget(f"the Venn diagram has more than {limits.REGIONS:,} regions, and the givens do not factor it")
+        before, branches = branches, {}
+        for index in range(len(logic.outcomes[variable])):
+            rest = {event: logic.restrict(event, {variable: index}) for event in dict.fromkeys(chain(*before))}
+            for left, path in before.items():
+                if rest[left[0]] is not IMPOSSIBLE:
+                    branches.setdefault(tuple([rest[event] for event in left]), (*path, index))
+    return [dict(zip(variables, path)) for path in branches.values()]
 
 
 class Space:
@@ -68,8 +88,8 @@ class Space:
             return mask
         if isinstance(event, Tally):
             at_least = [-1] + [0] * (event.count + 1)
-            for part in map(self.mask, event.parts):
-                at_least[1:] = [enough | (one_short & part) for one_short, enough in zip(at_least, at_least[1:])]
+            for each in map(self.mask, event.parts):
+                at_least[1:] = [enough | (one_short & each) for one_short, enough in zip(at_least, at_least[1:])]
             return (-1 if event.kind == "at most" else at_least[-2]) & (-1 if event.kind == "at least" else ~at_least[-1])
         if literal := self.logic.literal(event):
             return sum(self._where(literal[0], index) for index in literal[1])

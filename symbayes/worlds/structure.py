@@ -1,0 +1,188 @@
+"""Statements of independence, as equations and as the arrows of a network."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import heapify, heappop, heappush
+from itertools import islice, product
+from math import prod
+
+from ..core import limits
+from ..core.errors import OverBudget
+from ..core.events import SURE, Event, both, conjuncts
+from ..core.formulas import Mul, Prob, Relation, equation
+from ..core.logic import Logic
+from ..core.problem import Independent, Network
+
+Parents = dict[str, tuple[str, ...]]  # parents come before their children
+Structure = Independent | Network
+
+
+def cases(logic: Logic, condition: Event) -> list[Event]:
+    """A condition that names variables stands for each of their values."""
+    choices = [logic.outcomes[part.key] if logic.is_variable(part) else (part,) for part in conjuncts(condition)]
+    if prod(map(len, choices)) > limits.VALUES:
+        raise OverBudget(f"a condition stands for more than {limits.VALUES:,} cases")
+    return [both(*choice) for choice in product(*choices)]
+
+
+def _arrows(logic: Logic, network: Network) -> Parents:
+    parents: dict[str, dict[str, None]] = {logic.variables(node)[0]: {} for node in network.nodes}
+    for parent, child in network.edges:
+        parents[logic.variables(child)[0]][logic.variables(parent)[0]] = None
+    return {variable: tuple(parents[variable]) for variable in _sorted(list(parents), [parents])}
+
+
+def equations(logic: Logic, statements: Iterable[Structure]) -> list[Relation]:
+    """They have no denominators, so they say nothing under a condition that is impossible."""
+    found = list(islice((each for one in statements for each in _equations(logic, one)), limits.INDEPENDENCE_EQUATIONS + 1))
+    if len(found) > limits.INDEPENDENCE_EQUATIONS:
+        raise OverBudget(f"the independences come to more than {limits.INDEPENDENCE_EQUATIONS:,} equations")
+    return found
+
+
+def _equations(logic: Logic, statement: Structure) -> Iterator[Relation]:
+    def choices(item: Event) -> Sequence[Event]:
+        return cases(logic, item)[:-1] or [item][logic.is_variable(item) :]  # the last value follows from the others
+
+    if isinstance(statement, Independent):
+        items = [choices(item) for item in statement.items]
+        for condition in [case for each in statement.conditions for case in cases(logic, each)]:
+            for index, item in enumerate(items):
+                yield from _apart(item, items[:index], condition)
+        return
+    nodes = {logic.variables(node)[0]: node for node in statement.nodes}
+    earlier: list[str] = []
+    for variable, parents in _arrows(logic, statement).items():
+        if others := [choices(nodes[other]) for other in earlier if other not in parents]:
+            sides = [cases(logic, nodes[p]) if logic.is_variable(nodes[p]) else (nodes[p], ~nodes[p]) for p in parents]
+            for side in product(*sides):
+                yield from _apart(choices(nodes[variable]), others, both(*side))
+        earlier.append(variable)
+
+
+def _apart(events: Sequence[Event], others: Sequence[Sequence[Event]], condition: Event) -> Iterator[Relation]:
+    for choice in islice(product(*[(SURE, *other) for other in reversed(others)]), 1, None):
+        rest = both(*reversed(choice))
+        for event in events:
+            joint = Prob(both(rest, event, condition))
+            apart = Mul(Prob(both(rest, condition)), Prob(both(event, condition)))
+            yield equation(joint if condition is SURE else Mul(joint, Prob(condition)), apart)
+
+
+def _sorted(variables: Sequence[str], graphs: Sequence[Mapping[str, Iterable[str]]]) -> list[str]:
+    """Parents first, and otherwise in the order given. A cycle is broken at its first variable."""
+    rank = {variable: index for index, variable in enumerate(variables)}
+    waiting = {child: {p for graph in graphs for p in graph.get(child, ()) if p in rank} - {child} for child in variables}
+    children: dict[str, list[str]] = {variable: [] for variable in variables}
+    for child, parents in waiting.items():
+        for parent in parents:
+            children[parent].append(child)
+    ready = [rank[variable] for variable, parents in waiting.items() if not parents]
+    heapify(ready)
+    order: list[str] = []
+    while waiting:
+        variable = variables[heappop(ready)] if ready else next(iter(waiting))
+        del waiting[variable]
+        order.append(variable)
+        for child in children[variable]:
+            if child in waiting:
+                waiting[child].discard(variable)
+                if not waiting[child]:
+                    heappush(ready, rank[child])
+    return order
+
+
+class Graph:
+    """Two networks for the statements. `hints` are the parents that the givens suggest.
+
+    Every distribution that fits the statements fits `implied`. `sparse` may add independences, so it only finds examples.
+    """
+
+    def __init__(self, logic: Logic, variables: Sequence[str], statements: Sequence[Structure], hints: Parents) -> None:
+        self.logic = logic
+        self._networks = [(each, _arrows(logic, each)) for each in statements if isinstance(each, Network)]
+        merged: dict[frozenset[Event] | int, Independent] = {}
+        for index, each in enumerate(statements):
+            if isinstance(each, Independent):
+                key = frozenset(each.items) if len(set(each.items)) == len(each.items) else index
+                before = merged[key].conditions if key in merged else ()
+                conditions = before + tuple(case for condition in each.conditions for case in cases(logic, condition))
+                merged[key] = Independent(each.line, each.items, tuple(dict.fromkeys(conditions)))
+        self._groups = list(merged.values())
+        stated: Parents = {}
+        for group in self._groups:
+            above = logic.variables(both(*group.conditions))
+            stated |= {variable: above for item in group.items for variable in logic.variables(item) if variable not in stated}
+        for _, arrows in self._networks:
+            stated |= arrows
+        involved = {*stated, *(parent for parents in stated.values() for parent in parents)}
+        self._drawn = {variable: hints.get(variable, ()) for variable in variables} | stated
+        self._variables, self._involved, self._stated = variables, involved, stated
+
+    def sparse(self) -> Parents:
+        rank = {variable: index for index, variable in enumerate(_sorted(self._variables, [self._drawn]))}
+        return {child: tuple([each for each in self._drawn[child] if rank[each] < rank[child]]) for child in rank}
+
+    def implied(self) -> Parents:
+        hinted = list(self.sparse())
+        order = _sorted([each for each in hinted if each in self._involved], [self._stated])
+        order += [each for each in hinted if each not in self._involved]
+        screens = [screen for group in self._groups if (screen := self._screen(group))]
+        networks = [(net, arrows) for net, arrows in self._networks if self._whole(net.nodes) and _follows(order, arrows)]
+        parents: Parents = {}
+        for index, variable in enumerate(order):
+            # If the variable is independent of its other parents given some of them, those are all that it needs.
+            needed = set(order[:index])
+            offers = [(set(arrows), set(arrows[variable])) for _, arrows in networks if variable in arrows]
+            for scope, given in offers + [(items | given, given) for items, given in screens if variable in items]:
+                if given <= needed <= scope:
+                    needed = given
+            parents[variable] = tuple([each for each in order[:index] if each in needed])
+        return parents
+
+    def _whole(self, items: Sequence[Event]) -> set[str]:
+        """The variables, if each item is all that there is to know of a variable of its own."""
+        for item in items:
+            literal = None if self.logic.is_variable(item) else self.logic.point(item)
+            if not self.logic.is_variable(item) and not (literal and len(self.logic.outcomes[literal[0]]) == 2):
+                return set()
+        variables = {self.logic.variables(item)[0] for item in items}
+        return variables if len(variables) == len(items) else set()
+
+    def _screen(self, group: Independent) -> tuple[set[str], set[str]] | None:
+        """The items' variables, and the variables for every value of which they are independent."""
+        items, given = self._whole(group.items), set(self.logic.variables(group.conditions[0]))
+        rows = [self.logic.assignment(condition) for condition in group.conditions]
+        covered = {tuple(sorted(row.items())) for row in rows if row is not None and row.keys() == given}
+        complete = len(covered) == prod(len(self.logic.outcomes[variable]) for variable in given)
+        return (items, given) if items and complete and items.isdisjoint(given) else None
+
+    def unmet(self, parents: Parents) -> list[Structure]:
+        """The statements that the arrows alone do not make true."""
+        rank = {variable: index for index, variable in enumerate(parents)}
+        left: list[Structure] = []
+        for network, arrows in self._networks:
+            if not self._whole(network.nodes) or any(not set(parents[node]) <= set(arrows[node]) for node in arrows):
+                left.append(network)
+        for group in self._groups:
+            variables = sorted([v for item in group.items for v in self.logic.variables(item)], key=rank.__getitem__)
+            known: dict[tuple[str, ...], bool] = {}
+            failing = []
+            for condition in group.conditions:
+                given = self.logic.variables(condition)
+                if given not in known:
+                    last = max([rank[each] for each in given], default=-1)
+                    known[given] = len({*variables, *given}) == len(variables) + len(given) and all(
+                        rank[each] > last and set(parents[each]) <= set(given) for each in variables[1:]
+                    )
+                if not known[given] or self.logic.assignment(condition) is None:
+                    failing.append(condition)
+            if failing:
+                left.append(Independent(group.line, group.items, tuple(failing)))
+        return left
+
+
+def _follows(order: Sequence[str], arrows: Parents) -> bool:
+    rank = {variable: index for index, variable in enumerate(order)}
+    return all(rank[parent] < rank[child] for child, parents in arrows.items() for parent in parents)

@@ -1,0 +1,312 @@
+"""The search for a world that fits some statements and a query. Every other question about meaning comes down to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from math import lcm, prod
+from random import Random
+
+from ..core import limits
+from ..core.errors import OverBudget
+from ..core.events import SURE, Event, both
+from ..core.formulas import ANY_INDEX, Count, Formula, Parameter, Prob, Relation, in_probabilities, nonzero_parts, terms
+from ..core.logic import Logic
+from ..core.polynomials import UNIT
+from .model import Constraint, Model
+from .polytope import Polytope
+from .regions import Regions
+from .sampler import equally_likely, plain_points, sample
+from .solver import GAVE_UP, solve
+from .space import Space, bits, refine, representatives
+from .structure import Graph, Parents, Structure, equations
+from .tables import Entry, Tables, entry
+from .world import World
+
+# In numbers of joint outcomes:
+ATOMS = 32  # one model, of single outcomes, serves every query
+SMALL = 64  # the regions are worth trying even where the problem factors
+LISTED = 1 << 14  # past this, only one outcome of each region is listed
+ATTEMPTS = 8
+
+
+class Query:
+    """Relations that must hold, and formulas that must be defined."""
+
+    def __init__(self, relations: Iterable[Relation] = (), formulas: Iterable[Formula] = ()) -> None:
+        self.relations = list(relations)
+        self.formulas = [*formulas, *(side for each in self.relations for side in (each.left, each.right))]
+
+    def also(self, *relations: Relation) -> Query:
+        return Query([*self.relations, *relations], self.formulas)
+
+    @cached_property
+    def nonzero(self) -> list[Formula]:
+        parts = {part.key: part for formula in self.formulas for part in nonzero_parts(formula)}
+        return [part for key, part in parts.items() if ANY_INDEX not in key]  # a sum's own parts count once it is written out
+
+    @cached_property
+    def counted(self) -> bool:
+        return any(isinstance(term, Count) for term in terms(*self.formulas).values())
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """Those whose probabilities matter."""
+        events: list[Event] = []
+        for term in terms(*map(in_probabilities, terms(*self.formulas).values())).values():
+            events += [term.given, both(term.event, term.given)] if isinstance(term, Prob) else term.events
+        return list(dict.fromkeys(events))
+
+
+class Theory:
+    """`variables` are all that a world must know of, in the order in which to show them."""
+
+    def __init__(self, logic: Logic, variables: Iterable[str], givens: Query, structures: Sequence[Structure]) -> None:
+        self.logic, self.variables, self.givens, self.structures = logic, tuple(variables), givens, structures
+        self._entries: list[Entry] = []
+        self._others: list[Relation] = []
+        for relation in givens.relations:
+            if each := entry(logic, relation):
+                self._entries.append(each)
+            else:
+                self._others.append(relation)
+        self._tables: dict[tuple[tuple[str, ...], bool], Tables] = {}
+        self._spaces: dict[tuple[str, ...], Space] = {}
+        self._regions: dict[object, Regions] = {}
+        self._polytopes: dict[tuple[Model, bool], Polytope] = {}
+        self._samples: dict[Model, list[World | None]] = {}
+
+    # models
+
+    def _scope(self, query: Query) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.variables, *(each for event in query.events for each in self.logic.variables(event))]))
+
+    def _size(self, query: Query) -> int:
+        return prod([len(self.logic.outcomes[variable]) for variable in self._scope(query)])
+
+    @cached_property
+    def _hints(self) -> Parents:
+        conditions = [(each.variable, tuple(each.condition)) for each in self._entries]
+        for term in terms(*[side for each in self._others for side in (each.left, each.right)]).values():
+            if isinstance(term, Prob) and len(variables := self.logic.variables(term.event)) == 1:
+                conditions.append((variables[0], self.logic.variables(term.given)))
+        hints: Parents = {}
+        for variable, above in dict.fromkeys(conditions):
+            hints[variable] = tuple(dict.fromkeys([*hints.get(variable, ()), *(each for each in above if each != variable)]))
+        return hints
+
+    def tables(self, query: Query, sparse: bool = False) -> Tables:
+        scope = self._scope(query)
+        if (scope, sparse) not in self._tables:
+            graph = Graph(self.logic, scope, self.structures, self._hints)
+            parents = graph.sparse() if sparse else graph.implied()
+            others = self._others + equations(self.logic, graph.unmet(parents))
+            self._tables[scope, sparse] = Tables(self.logic, parents, self._entries, others)
+        return self._tables[scope, sparse]
+
+    @cached_property
+    def _spelled_out(self) -> Query:
+        return self.givens.also(*equations(self.logic, self.structures)) if self.structures else self.givens
+
+    def regions(self, query: Query, coarse: bool = False, counted: bool = False) -> Regions:
+        scope, size, givens = self._scope(query), self._size(query), self._spelled_out
+        counted = counted or givens.counted or query.counted
+        events = list(dict.fromkeys([*givens.events, *query.events]))
+        if size > LISTED:
+            key: object = tuple(events), counted
+            if key not in self._regions:
+                rest = dict.fromkeys(scope, 0)
+                outcomes = [rest | outcome for outcome in representatives(self.logic, events)]
+                space = Space(self.logic, [self.logic.outcomes[variable][0] for variable in scope], outcomes)
+                self._regions[key] = Regions(space, [1 << at for at in range(space.size)], givens.relations, counted)
+            return self._regions[key]
+        if scope not in self._spaces:
+            self._spaces[scope] = Space(self.logic, [self.logic.outcomes[variable][0] for variable in scope])
+        space = self._spaces[scope]
+        if size <= ATOMS and not coarse:
+            pieces = [1 << at for at in bits(space.sure)]
+        else:
+            pieces = sorted(refine([space.sure] if space.sure else [], map(space.mask, events)), key=lambda mask: mask & -mask)
+        key = scope, counted, tuple(pieces)
+        if key not in self._regions:
+            self._regions[key] = Regions(space, pieces, givens.relations, counted)
+        return self._regions[key]
+
+    def models(self, query: Query, coarse: bool = False) -> Iterator[Model]:
+        """Models that hold every world, the more promising first. It raises OverBudget if there is none."""
+        size, tables = self._size(query), None
+        if self.structures or size > SMALL:
+            with suppress(OverBudget):
+                tables = self.tables(query)
+        factored = tables is not None and any(len(above) < index for index, above in enumerate(tables.parents.values()))
+        first = tables is not None and (factored or (size > SMALL and bool(tables.known) and not tables.relations))
+        if tables is not None and first:
+            yield tables
+            if factored and size > (4 * SMALL if tables.relations else SMALL):
+                return
+        try:
+            regions = self.regions(query, coarse)
+        except OverBudget:
+            if tables is None:
+                raise
+        else:
+            yield regions
+        if not first:
+            yield tables or self.tables(query)
+
+    def constraints(
+        self, model: Model, relations: Iterable[Relation], nonzero: Iterable[Formula], lazy: bool
+    ) -> list[Constraint]:
+        """`lazy` leaves out the conditions that a network's known entries allow. They are dear, and seldom fail."""
+        if lazy and isinstance(model, Tables):
+            widest = model.world({}, {}, 0)
+            nonzero = [f for f in nonzero if not (isinstance(f, Prob) and f.given is SURE and widest.possible(f.event))]
+        try:
+            return [c for part in nonzero for c in model.nonzero(part)] + [
+                c for each in relations for c in model.constraints(each)
+            ]
+        except ZeroDivisionError:
+            return [Constraint({}, "!=")]
+
+    def polytope(self, model: Model, query: Query, lazy: bool = True) -> Polytope:
+        lazy = lazy and isinstance(model, Tables)
+        if (model, lazy) not in self._polytopes:
+            base = Polytope(model)
+            if isinstance(model, Regions):
+                base.meet(dict.fromkeys(model.places, UNIT))
+            constraints = self.constraints(model, model.relations, [*self.givens.nonzero, *_total(model, self.givens)], lazy)
+            self._polytopes[model, lazy] = base.narrowed(constraints)
+        base = self._polytopes[model, lazy]
+        constraints = self.constraints(model, query.relations, [*query.nonzero, *_total(model, query)], lazy)
+        return base.narrowed(constraints) if constraints else base
+
+    def fits(self, world: World, model: Model, query: Query) -> bool:
+        """Evaluates again all that the model does not make true by construction."""
+        return world.fits(model.relations, self.givens.nonzero) and world.fits(query.relations, query.nonzero)
+
+    # searches
+
+    def find(self, query: Query, decide: bool = True, attempts: int = ATTEMPTS, rational: bool = False) -> World | None:
+        """None means that there is none. OverBudget means that it is not known, as is usual without `decide`."""
+        stop = OverBudget(GAVE_UP)
+        for index, model in enumerate(self.models(query)):
+            if index and isinstance(model, Tables) and self._size(query) <= SMALL:
+                break  # the sampler does no better there than in the regions
+            try:
+                for lazy in (True, False):
+                    polytope = self.polytope(model, query, lazy)
+                    if not polytope.feasible:
+                        return None
+                    point = sample(polytope, Random(0), attempts if polytope.hard else ATTEMPTS)
+                    if point is None:
+                        break
+                    if self.fits(world := polytope.world(point, 1), model, query):
+                        return world
+            except OverBudget as error:
+                stop = error
+        if not decide:
+            raise stop
+        return self._decide(query, rational, stop)
+
+    def _decide(self, query: Query, rational: bool, stop: OverBudget) -> World | None:
+        polytopes = []
+        for model in self.models(query, coarse=True):
+            with suppress(OverBudget):
+                polytopes.append(self.polytope(model, query, lazy=self._size(query) > SMALL))
+        if not all(polytope.feasible for polytope in polytopes):
+            return None
+        ways = [(polytope, isinstance(polytope.model, Regions)) for polytope in polytopes]
+        ways += [(polytope, False) for polytope, by_factors in ways if by_factors]
+        inexact = None
+        for work in (limits.Z3_WORK // 30, limits.Z3_WORK // 3):
+            for polytope, by_factors in ways:
+                try:
+                    root = solve(polytope, work, by_factors, rational)
+                    if root is None:
+                        return None
+                    world = polytope.world(root.point, 1)
+                    world.exact = root.exact
+                    if (
+                        not root.exact
+                        and not polytope.model.has_functions
+                        and world.fits((), self.givens.nonzero + query.nonzero)
+                    ):
+                        inexact = world
+                    elif self.fits(world, polytope.model, query):
+                        return world
+                except OverBudget as error:
+                    stop = error
+                if inexact and not rational:
+                    return inexact
+            if inexact:
+                return inexact
+            if query.relations and work < limits.Z3_WORK // 3 and (small := self.equally_likely(query, 60)):
+                return small
+        raise stop
+
+    def witness(self, query: Query) -> World | None:
+        """A world found at once by adding independences, where the givens are mostly the entries of tables."""
+        with suppress(OverBudget):
+            model = self.tables(query, sparse=True)
+            if not model.relations and not query.relations:
+                return world if self.fits(world := model.world({}, {}, 1), model, query) else None
+            parts = terms(*[side for each in model.relations for side in (each.left, each.right)]).values()
+            local = all(isinstance(term, Parameter) or model.locate(term) for term in parts)
+            if (local or self._size(query) > SMALL) and (polytope := self.polytope(model, query)).feasible:
+                point = sample(polytope, Random(0), ATTEMPTS)
+                if point is not None and self.fits(world := polytope.world(point, 1), model, query):
+                    return world
+        return None
+
+    def samples(self, query: Query, count: int) -> list[World]:
+        """Generic worlds that fit the givens and define the query's formulas. There may be fewer than were asked for."""
+        with suppress(OverBudget):
+            for model in self.models(query):
+                with suppress(OverBudget):
+                    drawn = self._samples.setdefault(model, [])
+                    while len(drawn) < count:
+                        drawn.append(self._draw(model, len(drawn) + 1) if not drawn or any(drawn) else None)
+                    if any(drawn):
+                        return [world for world in drawn[:count] if world and world.fits((), query.nonzero)]
+        return []
+
+    def _draw(self, model: Model, seed: int) -> World | None:
+        polytope = self.polytope(model, Query())
+        point = sample(polytope, Random(seed), ATTEMPTS) if polytope.feasible else None
+        return world if point is not None and self.fits(world := polytope.world(point, seed), model, Query()) else None
+
+    def equally_likely(self, query: Query, most: int) -> World | None:
+        if self._size(query) <= 16 * SMALL and not (self.givens.counted or query.counted):
+            with suppress(OverBudget):
+                model = self.regions(query, coarse=True, counted=True)
+                nonzero = self.givens.nonzero + query.nonzero
+                point = equally_likely(model, self.constraints(model, model.relations + query.relations, nonzero, False), most)
+                if point is not None and self.fits(world := model.world(point, {}, 0), model, query):
+                    return world
+        return None
+
+    def plain(self, query: Query, fewest: bool = False) -> World | None:
+        """A world that is easy to read, if one turns up. With `fewest`, few equally likely outcomes are tried one by one."""
+        found: list[World] = []
+        with suppress(OverBudget):
+            models = list(self.models(query, coarse=True))
+            for model in sorted(models, key=lambda model: isinstance(model, Tables)) if self._size(query) <= SMALL else models:
+                with suppress(OverBudget):
+                    polytope = self.polytope(model, query, lazy=False)
+                    points = plain_points(polytope, 6) if polytope.feasible else ()
+                    worlds = (polytope.world(point, seed) for point in points for seed in (-1, 0))
+                    if found := [world for world in worlds if self.fits(world, model, query)]:
+                        break
+        best = min(found, key=_grain, default=None)
+        return (self.equally_likely(query, _grain(best) - 1 if best else 60) if fewest else None) or best
+
+
+def _total(model: Model, query: Query) -> list[Formula]:
+    return [Count(SURE)] if isinstance(model, Regions) or query.counted else []
+
+
+def _grain(world: World) -> int:
+    """How many equally likely outcomes it takes."""
+    outcomes = world.outcomes(limits.EXAMPLE_ROWS)
+    return lcm(*[weight.denominator for _, weight in outcomes]) if outcomes else limits.OUTCOMES
