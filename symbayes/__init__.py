@@ -6,7 +6,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import Answer, InputError, P, Solution, decide, events, find, load, n, prove
+    from .api import P, decide, events, find, load, n, prove
+    from .core.errors import InputError
+    from .derive.answer import Answer, Solution
 
 __all__ = ["Answer", "InputError", "P", "Solution", "decide", "events", "find", "load", "n", "prove"]
 

@@ -6,7 +6,7 @@ of the equations, and a linear programme those of the inequalities and of the pr
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from ..core.formulas import (
     Count,
     Formula,
     Mul,
+    Neg,
     Number,
     Prob,
     Relation,
@@ -42,7 +43,9 @@ from .working import Working, listed
 
 MOST_REGIONS = 70
 MOST_COLUMNS = 700
-NORM = ("norm",)
+# The degree of the scale, whether every summand holds a given, and whether multipliers speak of one variable each.
+STAGES = [(0, 1, 0), (0, 0, 0), (1, 1, 1), (2, 1, 1), (1, 1, 0), (2, 1, 0), (1, 0, 1), (1, 0, 0)]
+NORM: tuple[str, ...] = ("norm",)  # the row that keeps the multipliers from all being zero
 
 
 class Hypothesis(NamedTuple):
@@ -99,10 +102,14 @@ class Prover:
         self.space = Space(work.logic, self.events)
         if len(self.space.regions) > MOST_REGIONS:
             raise OverBudget("the Venn diagram has too many regions for a readable proof")
+        self.plain = [each for variable in self.space.variables for each in work.logic.outcomes[variable]]
+        self.plain = [each for each in self.plain if not any(0 != self.space.mask(each) & r != r for r in self.space.regions)]
         regions = [self.space.describe(mask) for mask in self.space.regions]
-        named = {self.space.mask(each): each for each in reversed([*self.events, *map(negate, self.events), *regions])}
+        named = {
+            self.space.mask(each): each for each in reversed([*self.plain, *self.events, *regions, *map(negate, self.events)])
+        }
         self.events = [each for mask, each in reversed(named.items()) if mask not in (0, self.space.sure)]
-        self.basis = Basis(self.space, events_of(*sides), self.counts, self.events)
+        self.basis = Basis(self.space, events_of(*sides), self.counts, self.plain + self.events)
         self.hypotheses = [Hypothesis(a, b, self.basis.polynomial(b.relation.gap()[0])) for a, b in facts]
         self.identities: dict[Relation, Fact] = {}
 
@@ -119,10 +126,10 @@ class Prover:
         goal = cleared(self.work, claim, self.counts)
         gap, op = goal.relation.gap()
         polynomial = self.basis.polynomial(gap)
-        for lift, tight in ((0, True), (0, False), (1, True), (2, True), (1, False)):
+        for lift, tight, plain in STAGES:
             if tight or op != "=":
                 try:
-                    found = self._search(polynomial, op, lift, tight)
+                    found = self._search(polynomial, op, lift, tight, self.plain if plain else self.events)
                 except OverBudget:
                     continue
                 if found:
@@ -142,10 +149,10 @@ class Prover:
         groups = [group for size in sizes for group in combinations_with_replacement(measured, size)]
         return [Column(g, (), multiply(*[self.basis.forms[t.key] for t in g]), all(t.key in sure for t in g)) for g in groups]
 
-    def _search(self, claim: Polynomial, op: str, lift: int, tight: bool) -> tuple[Weighted, Weighted] | None:
+    def _search(self, claim: Polynomial, op: str, lift: int, tight: int, events: list[Event]) -> tuple[Weighted, Weighted] | None:
         """A positive scale of degree `lift`, and the columns that sum to the claim times it. `tight` adds no bare product."""
         highest = max(degree(claim), 1) + lift
-        possible = [each for each in self.events if self.kernel.signs.sign(Prob(each), False) == POSITIVE]
+        possible = [each for each in events if self.kernel.signs.sign(Prob(each), False) == POSITIVE]
         scales = self._products(possible + [SURE] * self.counts, range(lift + 1))
         free: list[Column] = []
         signed: list[Column] = []
@@ -162,12 +169,12 @@ class Prover:
         for group in groups:
             gaps = multiply(*[each.gap for each in group])
             strict = all(each.fact.op in ("<", ">") for each in group)
-            for factor in self._products(self.events + [SURE] * self.counts, range(min(highest - degree(gaps), 3) + 1)):
+            for factor in self._products(events + [SURE] * self.counts, range(min(highest - degree(gaps), 3) + 1)):
                 signed.append(Column(factor.factors, group, multiply(gaps, factor.polynomial), strict and factor.strict))
         if len(free) > 4 * MOST_COLUMNS or len(signed) + len(scales) > MOST_COLUMNS:
             raise OverBudget("too many products")
         equations = Echelon([column.polynomial for column in free])
-        rows: list[dict[Hashable, Fraction]] = []
+        rows: list[Polynomial] = []
         for column in scales:
             rest = equations.split(combine([(-1, multiply(column.polynomial, claim))]))[0]
             rows.append({**rest, NORM: Fraction(op != ">")})
@@ -200,19 +207,16 @@ class Prover:
             self._state(each)
         sides = [side for each in (claim, *[h.fact.relation for h in used]) for side in (each.left, each.right)]
         using = self._identities([*sides, scale, *[multiplier for multiplier, _ in summands]])
-        linear = scale == ONE and all(isinstance(multiplier, Number) or not terms(multiplier) for multiplier, _ in summands)
-        if linear and all(len(facts) == 1 for _, facts in summands):
+        if scale == ONE and all(len(facts) + degree(self.basis.polynomial(m)) <= 1 for m, facts in summands):
             return self._add_up(claim, summands, using)
         gap, op = claim.gap()
         left = gap if scale == ONE else Mul(scale, gap)
         left = left.parts[0] if scale == ONE and gap.parts[1:] and gap.parts[1].parts == (ZERO,) else left
-        pieces = [product([m] * (m != ONE or not facts) + [_gap(fact) for fact in facts]) for m, facts in summands]
+        pieces = [_times(multiplier, facts) for multiplier, facts in summands]
         identity = kernel.combine(equation(left, total(pieces)), [], using)
         writer.show(identity, *(["multiply out, using ", *listed(using)] if using else ["multiply out"]))
         signed = kernel.combine(Relation(left, op, ZERO), summands, using)
-        why: list[Any] = ["by ", *listed([each.fact for each in used])] if used else []
-        bare = any(not facts for _, facts in summands)
-        writer.show(signed, *why, *(["; " * bool(why) + "no probability is negative"] if bare else []))
+        writer.show(signed, *_since([each.fact for each in used], summands))
         if signed.relation == claim:
             return signed
         result = kernel.combine(claim, [(ONE, [signed])], (), scale)
@@ -242,12 +246,14 @@ class Prover:
         kernel, writer = self.kernel, self.writer
         if len(using) == 1 and not summands and using[0].relation == claim:
             return using[0]
-        rewritten, why = [], []
-        for multiplier, (fact,) in summands:
+        rewritten = []
+        why: list[Any] = []
+        bare = [(multiplier, facts) for multiplier, facts in summands if not facts]
+        for multiplier, (fact,) in [each for each in summands if each[1]]:
             if needed := [each for each in using if each.left.key in terms(fact.left, fact.right)]:
                 fact = writer.show(kernel.rewrite(fact, needed, left=True), "put ", *listed(needed), " into ", fact)
             rewritten.append((multiplier, [fact]))
-            negative = bool(multiplier.parts) and not isinstance(multiplier, Mul)
+            negative = isinstance(multiplier, Neg)
             weight = multiplier.parts[0] if negative else multiplier
             why += [
                 (" − " if why else "−") if negative else " + " if why else "",
@@ -256,14 +262,27 @@ class Prover:
             ]
         needed = [each for each in using if each.left.key in terms(claim.left, claim.right)]
         stated = claim.map(lambda side: substitute(side, {each.left.key: each.right for each in needed}))
-        if len(summands) == 1 and rewritten[0][1][0].relation == stated:
+        if len(summands) == len(rewritten) == 1 and rewritten[0][1][0].relation == stated:
             fact = rewritten[0][1][0]
-        elif len(summands) < 2:
-            cited = [facts[0] for _, facts in rewritten] + needed
-            return writer.show(kernel.combine(claim, rewritten, using), *(["by ", *listed(cited)] if cited else ["algebra"]))
+        elif len(summands) < 2 or bare:
+            cited = [facts[0] for _, facts in rewritten] + list(using if bare else needed)
+            return writer.show(kernel.combine(claim, rewritten + bare, using), *_since(cited, summands))
         else:
             fact = writer.show(kernel.combine(stated, rewritten), *why)
         return writer.show(kernel.combine(claim, [(ONE, [fact])], needed), "by ", *listed(needed)) if needed else fact
+
+
+def _since(cited: Sequence[Fact], summands: Sequence[tuple[Formula, list[Fact]]]) -> list[Any]:
+    why = ["by ", *listed(cited)] if cited else []
+    for multiplier in [multiplier for multiplier, facts in summands if not facts and terms(multiplier)]:
+        why += [", since " if why else "", Relation(multiplier, ">=", ZERO)]
+    return why or ["algebra"]
+
+
+def _times(multiplier: Formula, facts: Sequence[Fact]) -> Formula:
+    if isinstance(multiplier, Neg):
+        return Neg(_times(multiplier.parts[0], facts))
+    return product([multiplier] * (multiplier != ONE or not facts) + [_gap(fact) for fact in facts])
 
 
 def _gap(fact: Fact) -> Formula:

@@ -102,7 +102,7 @@ class Factored:
 
     def _null(self, term: Prob) -> Plan | None:
         zero = next((self.nulls[part.key] for part in conjuncts(term.event) if part.key in self.nulls), None)
-        return zero and (Link("null-event", (zero,)), [zero])
+        return None if zero is None else (Link("null-event", (zero,)), [zero])
 
     def _is_root(self, variable: str, fixed: Assignment) -> bool:
         return self.ancestors.get(variable, frozenset()) <= fixed.keys()
@@ -125,13 +125,8 @@ class Factored:
         fixed = logic.assignment(given)
         if fixed is None:
             return None
-        points = dict(point for part in conjuncts(event) if (point := logic.point(part)))
-        rest = logic.restrict(event, fixed | points) if fixed or len(points) < len(conjuncts(event)) else SURE
-        if rest is SURE and len(points) == len(conjuncts(event)) and fixed.keys().isdisjoint(points):
-            simple = event
-        else:
-            kept = {variable: index for variable, index in points.items() if variable not in fixed}
-            simple = both(logic.event(kept), logic.restrict(event, points | fixed))
+        points = logic.points(event)
+        simple = self._simplified(event, fixed)
         if simple is SURE or simple is IMPOSSIBLE:
             return Link("same-event", (term, ONE if simple is SURE else ZERO)), ()
         if simple != event:
@@ -148,6 +143,15 @@ class Factored:
                 return self._by(factors, "irrelevance", event, without(given, factors[0].given), factors[0].given)
             return self._by(factors, "independence", factors, given)
         return self._compound(event, given) or self._sum(event, given, fixed, points)
+
+    def _simplified(self, event: Event, fixed: Assignment) -> Event:
+        """The event, less whatever the condition or its own conjuncts already settle."""
+        points = self.logic.points(event)
+        if len(points) == len(conjuncts(event)) and fixed.keys().isdisjoint(points):
+            return event
+        kept = {variable: index for variable, index in points.items() if variable not in fixed}
+        simple = both(self.logic.event(kept), self.logic.restrict(event, {**points, **fixed}))
+        return simple if simple == event or simple is IMPOSSIBLE else self._simplified(simple, fixed)
 
     def _remainder(self, point: tuple[str, int], term: Prob) -> Plan | None:
         """The one outcome of a variable that its table leaves out."""
@@ -233,10 +237,8 @@ class Factored:
             split = loose
         parts, inline, needs = [], [], []
         for case in logic.assignments(split):
-            outcome = logic.event(case)
-            if len(points) == len(conjuncts(event)):
-                part = both(event, outcome)
-            elif (part := both(logic.event(points), outcome, logic.restrict(event, {**known, **case}))) is IMPOSSIBLE:
+            part = self._simplified(both(event, logic.event(case)), fixed)
+            if part is IMPOSSIBLE:
                 continue
             parts.append(part)
             factors = [] if self.plans.get(Prob(part, given).key) else self._factors(part, given, fixed)

@@ -37,8 +37,7 @@ class Finder:
             self.targets = [Prob(each, self.target.given) for each in self.logic.outcomes[self.target.event.key]]
         self.wanted = list(terms(*self.targets).values())
         self.basis = list(terms(*question.in_terms_of).values())
-        sides = [side for each in solver.premises.givens for side in (each.relation.left, each.relation.right)]
-        self.parameters = [term for term in terms(*self.targets, *sides).values() if isinstance(term, Parameter)]
+        self.parameters = [term for term in terms(*self.targets, *solver.premises.sides).values() if isinstance(term, Parameter)]
         self.asked = [term for term in self.wanted if isinstance(term, Parameter) and term not in self.basis]
 
     def answer(self) -> Answer | None:

@@ -51,8 +51,7 @@ class Links:
 
     def __init__(self, premises: Premises, formulas: Sequence[Formula], strict: bool) -> None:
         self.premises, self.logic, self.strict = premises, premises.logic, strict
-        sides = [side for given in premises.givens for side in (given.relation.left, given.relation.right)]
-        self.written = list(terms(*formulas, *sides).values())
+        self.written = list(terms(*formulas, *premises.sides).values())
         self.contrasts = [term for term in self.written if isinstance(term, Contrast)]
         self.written += terms(*[term.definition() for term in self.contrasts]).values()
         self.independences = [each for each in premises.statements if isinstance(each, Independent)]
@@ -62,14 +61,14 @@ class Links:
         self.space = Space(self.logic, [event for event in named if not self.logic.is_variable(event)])
         if self.space.size > MOST_OUTCOMES:
             raise OverBudget("there are too many events to search through")
-        self.mask = self.space.mask
+        self.mask, self._named = self.space.mask, set(named)
         self.edges: list[Edge] = []
         self.masks: dict[str, int] = {}  # of each probability's event, within its condition
         self._probabilities = probabilities
 
-        for given in premises.givens:
-            if given.relation.op == "=":
-                self._add(0, "given", given)
+        for statement in premises.givens:
+            if statement.relation.op == "=":
+                self._add(0, "given", statement)
         self.conditions = self._conditions()
         self.near = self._closure([event for term in probabilities for event in term.events])
         if len(self.near) * len(self.conditions) > limits.SEARCH_TERMS:
@@ -112,7 +111,17 @@ class Links:
         found = {part.key: part for event in events for part in subevents(event) if part is not SURE}
         for variable in self.space.variables:
             found |= {each.key: each for each in self.logic.outcomes[variable] if each.key not in found}
-        return list(found.values()) + [negate(each) for each in found.values() if negate(each).key not in found]
+        opposites = [self._opposite(each) for each in found.values()]
+        return [*found.values(), *[each for each in opposites if each is not SURE and each.key not in found]]
+
+    def _opposite(self, event: Event) -> Event:
+        """The complement as a teacher would name it, or the sure event if it has no use."""
+        if isinstance(event, And | Or):
+            return (either if isinstance(event, And) else both)(*map(negate, event.parts))
+        if point := self.logic.point(event):
+            outcomes = self.logic.outcomes[point[0]]
+            return outcomes[1 - point[1]] if len(outcomes) == 2 else SURE
+        return negate(event)
 
     def _level(self, given: Event) -> dict[int, Event]:
         """The events whose probabilities are considered under a condition, one for each mask."""
@@ -128,7 +137,7 @@ class Links:
                 events += [either(*pair) for pair in combinations(plain, 2)]
             else:
                 events += [both(event, other) for event in self.near for other in self.conditions.values()]
-            events += [negate(both(*term.events)) for term in self._probabilities]
+            events += [self._opposite(both(*term.events)) for term in self._probabilities]
             events += [part for event in self.near for part in self._cases(event)]
         inside, level = self.mask(given), {}
         for event in events:
@@ -159,7 +168,8 @@ class Links:
         for mask, event in events.items():
             if (other := inside & ~mask) in events and frozenset([mask, other]) not in done:
                 done.add(frozenset([mask, other]))
-                self._add(2, "complement", events[other], event, given)
+                unwritten = [each for each in (event, events[other]) if isinstance(each, Or) and each not in self._named]
+                self._add(2 + len(unwritten), "complement", events[other], event, given)
         for mask in (inside, *events):
             for parts in outcomes:
                 split(mask, [mask & part for part in parts], 2)

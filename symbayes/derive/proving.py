@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ..core.events import SURE
-from ..core.formulas import ONE, Formula, Number, Parameter, Prob, Relation, Term, substitute, terms
+from ..core.formulas import ONE, Formula, Number, Parameter, Prob, Relation, Term, events_of, substitute, terms
 from ..core.numbers import COMPARISONS, constant
 from ..core.problem import Question
 from ..proof.algebra import equal
@@ -20,12 +20,14 @@ from .joints import definitions
 from .search import Search
 from .sentences import claimed
 from .solver import Solver
-from .tidy import size
+from .tidy import size, tidy
 from .unknowns import solve_for_unknowns
 from .working import Route, Working, is_value, listed
 
 Method = Callable[[Working, Relation], Fact | None]
 FEW_VARIABLES = 4
+# What a proof takes as known: the whole of the claim's longer side, as few of its terms as will do, or plain probabilities.
+BASES = ("whole", "fewest", "plain")
 
 
 class Prover:
@@ -35,18 +37,19 @@ class Prover:
         self.sides = [side for claim in self.claims for side in (claim.left, claim.right)]
 
     def prove(self) -> Answer | None:
-        """Each relation is proved by the first method that works for it."""
-        methods: list[Method] = []
-        found = None
+        """Each relation gets the shortest proof from the first group of methods that has one."""
+        best: list[tuple[Working, Method]] = []
         for claim in self.claims:
-            for method in self._methods():
-                if found := self.solver.attempt(self.question, partial(self._all, [claim], [method])):
-                    methods.append(method)
+            for group in self._methods():
+                tried = [(self.solver.attempt(self.question, partial(self._all, [claim], [each])), each) for each in group]
+                if proofs := [(found[0], method) for found, method in tried if found]:
+                    best.append(min(proofs, key=lambda proof: _length(proof[0])))
                     break
             else:
                 return None
-        if len(self.claims) > 1:
-            found = self.solver.attempt(self.question, partial(self._all, self.claims, methods))
+        if len(best) == 1:
+            return self._accept(best[0][0], "proved")
+        found = self.solver.attempt(self.question, partial(self._all, self.claims, [method for _, method in best]))
         return found and self._accept(found[0], "proved")
 
     def refute(self) -> Answer | None:
@@ -73,13 +76,18 @@ class Prover:
             work.values = {key: each for key, each in work.values.items() if is_value(each.right)}
         return True
 
-    def _methods(self) -> Iterator[Method]:
+    def _methods(self) -> Iterator[list[Method]]:
         if self.question.kind == "decide":
-            yield self._by_values
-        yield from (self._as_given, partial(self._by_rewriting, strict=True), self._by_cancelling)
-        structured = (self._by_factoring, partial(self._by_rewriting, strict=False))
+            yield [self._by_values]
+        yield [self._as_given]
+        yield [self._as_theorem]
+        yield [*[partial(self._by_rewriting, strict=True, basis=each) for each in BASES], self._by_cancelling]
+        structured: list[Method] = [
+            self._by_factoring,
+            *[partial(self._by_rewriting, strict=False, basis=each) for each in BASES],
+        ]
         large = len(self.solver.logic.outcomes) > FEW_VARIABLES
-        yield from (*structured, certify) if large else (certify, *structured)
+        yield from (structured, [certify]) if large else ([certify], structured)
 
     def _as_given(self, work: Working, claim: Relation) -> Fact | None:
         same = (each for each in work.premises.givens if claim in (each.relation, each.relation.mirrored()))
@@ -94,33 +102,44 @@ class Prover:
             return None
         return self._compare(work, claim)
 
-    def _by_rewriting(self, work: Working, claim: Relation, strict: bool) -> Fact | None:
-        """The simpler side is derived in terms of the other's, and of as few more as it takes."""
+    def _routes(self, work: Working, claim: Relation, strict: bool, basis: str) -> list[Route] | None:
+        """The terms of the claim, derived from a basis and from as few more as it takes."""
         simple, other = _oriented(claim)
         links = self.solver.links(self.question, self.sides, strict)
         search = Search(links, work)
         wanted = list(terms(simple, other).values())
-        for term in terms(other).values():
-            search.run([term])
-            search.assume(term)
         conditions = [Prob(term.given) for term in wanted if isinstance(term, Prob) and term.given is not SURE]
-        spare = [*conditions, *search.candidates(), *wanted]
+        stated = terms(*[edge.relation.right for edge in links.edges if edge.link.rule == "independence"]).values()
+        plain = [*stated, *search.candidates()]
+        spare = [*plain, *wanted] if basis == "plain" else [*terms(other).values(), *conditions, *plain, *wanted]
         if claim.op == "propto":
-            subject = set(work.logic.variables(wanted[0].events[0])) if wanted[0].events else set()
-            spare = [
-                term for term in links.written + spare if not any(subject & set(work.logic.variables(e)) for e in term.events)
-            ]
+            subject = set(work.logic.variables(next(events_of(simple), SURE)))
+            evidence = terms(*[edge.relation.right for edge in links.edges if edge.link.rule == "bayes"]).values()
+            free = [t for t in (*evidence, *spare) if all(subject.isdisjoint(work.logic.variables(e)) for e in t.events)]
+            spare = [*terms(other).values(), *free]
         for term in spare:
             if search.run(wanted):
                 break
             search.assume(term)
         if not search.run(wanted) or (claim.op == "=" and search.evaluate(simple) != search.evaluate(other)):
             return None
-        routes = search.plan(wanted)
-        return self._theorem(work, claim, routes) or self._by_routes(work, claim, routes)
+        if basis == "whole":
+            kept = [
+                term
+                for term in spare
+                if term.key in search.values and (term.key in terms(other) or term.key not in search.routes)
+            ]
+            search = Search(links, work, kept, search.values)
+            search.run(wanted)
+        return search.plan(wanted)
 
-    def _theorem(self, work: Working, claim: Relation, routes: Sequence[Route]) -> Fact | None:
+    def _by_rewriting(self, work: Working, claim: Relation, strict: bool, basis: str) -> Fact | None:
+        routes = self._routes(work, claim, strict, basis)
+        return None if routes is None else self._by_routes(work, claim, routes)
+
+    def _as_theorem(self, work: Working, claim: Relation) -> Fact | None:
         """A claim that is itself a theorem gets that theorem's derivation, and never just its name."""
+        routes = self._routes(work, claim, True, "whole") or []
         if len(routes) != 1 or (rule := RULES.get((link := routes[0][1]).rule)) is None or rule.proof is None:
             return None
         work.link = link
@@ -128,9 +147,9 @@ class Prover:
         if claim in (fact.relation, fact.relation.mirrored()):
             return fact
         term = routes[0][0]
-        work.values[term.key] = (
-            fact if fact.left == term else work.writer.show(work.kernel.isolate(fact, term), "solve for ", term)
-        )
+        if fact.left != term:
+            fact = work.writer.show(work.kernel.isolate(fact, term), "solve for ", term)
+        work.values[term.key] = fact
         return self._compare(work, claim)
 
     def _by_routes(self, work: Working, claim: Relation, routes: Sequence[Route]) -> Fact | None:
@@ -153,15 +172,20 @@ class Prover:
                 facts[index] = kernel.rewrite(facts[index], [definition])
         if claim.op != "=" or not equal(facts[0].right, facts[1].right):
             return None
-        if using[0]:
-            writer.show(facts[0], "definition of conditional probability", rule="definition")
-        reduced = facts[0]
-        if facts[0].right != facts[1].right or not using[0]:
-            reduced = writer.show(kernel.simplify(facts[0], facts[1].right), "cancel" if using[0] else "algebra")
-        if not using[1]:
-            return reduced
-        back = kernel.combine(Relation(sides[0], "=", sides[1]), [(ONE, [reduced]), (Number(-1), [facts[1]])])
-        return writer.show(back, "definition of conditional probability", rule="definition")
+        lowest = tidy(facts[1].right) if size(facts[1].right) > 3 else facts[1].right
+        for index in (0, 1):
+            if using[index]:
+                if index and lowest is facts[1].right:
+                    break
+                writer.show(facts[index], "definition of conditional probability", rule="definition")
+            if facts[index].right != lowest and (using[index] or not index):
+                facts[index] = writer.show(kernel.simplify(facts[index], lowest), "cancel" if using[index] else "algebra")
+        if facts[0].right == sides[1] and writer.is_shown(facts[0]):
+            return facts[0]
+        result = kernel.combine(Relation(sides[0], "=", sides[1]), [(ONE, facts[:1]), (Number(-1), facts[1:])])
+        if writer.is_shown(facts[0]) and writer.is_shown(facts[1]):
+            return writer.show(result, "compare ", facts[0], " and ", facts[1])
+        return writer.show(result, "definition of conditional probability" if using[1] else "algebra", rule="definition")
 
     def _compare(self, work: Working, claim: Relation) -> Fact | None:
         """The claim, from the values of its terms."""
@@ -184,6 +208,11 @@ class Prover:
         margin = constant(substitute(gap, {each.left.key: each.right for each in using})) if op != "=" else None
         result = kernel.combine(claim, [(Number(margin), [])] if margin else [], using)
         return writer.show(result, *(["compare " if len(facts) > 1 else "by ", *listed(facts)] if facts else ["arithmetic"]))
+
+
+def _length(work: Working) -> int:
+    lines = [line for _, lines in work.writer.parts for line in lines]
+    return sum(4 + size(line.facts[0].left) + sum(size(fact.right) for fact in line.facts) for line in lines)
 
 
 def _oriented(claim: Relation) -> tuple[Formula, Formula]:

@@ -6,8 +6,21 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..core.events import SURE, Event
-from ..core.formulas import ZERO, Count, Formula, Number, Parameter, Prob, Relation, events_of, nonzero_parts, terms
+from ..core.events import SURE, Event, both, conjuncts
+from ..core.formulas import (
+    ANY_INDEX,
+    ZERO,
+    Count,
+    Formula,
+    Number,
+    Parameter,
+    Prob,
+    Relation,
+    at_index,
+    events_of,
+    nonzero_parts,
+    terms,
+)
 from ..core.numbers import approximation, constant, decimal_text
 from ..core.problem import Family, Given, Grouping, Independent, Problem, Prose, Question, Statement
 from ..proof.kernel import Fact, ancestry
@@ -79,16 +92,15 @@ def solved(work: Working, target: Formula, result: Formula, number: Fraction | N
     shown = percent(number, problem.notation.digits)
     chance: list[Any] = [shown] if shown.value == number else ["about ", shown]
     prior = work.values.get(Prob(target.event).key) if target.given is not SURE else None
-    if prior and (before := constant(prior.right)) is not None:
-        earlier = percent(before, problem.notation.digits)
-        if earlier.value != shown.value:
-            chance += [", up from " if number > before else ", down from ", earlier]
+    before = prior and constant(prior.right)
+    earlier = percent(before, problem.notation.digits) if before else shown
+    change = [] if earlier.value == shown.value else [", up from " if shown.value > earlier.value else ", down from ", earlier]
     event, given = _clause(problem, target.event), _clause(problem, target.given)
     if event and target.given is SURE:
         return [("The probability that ", *event, " is ", *chance, ".")]
     if event and given:
-        return [("Given that ", *given, ", the probability that ", *event, " is ", *chance, ".")]
-    return [("So ", *stated, ": ", *chance, ".")] if prior or not problem.decimals else [("So ", *stated, ".")]
+        return [("Given that ", *given, ", the probability that ", *event, " is ", *chance, *change, ".")]
+    return [("So ", *stated, *([", or ", *chance, *change] if change else []), ".")]
 
 
 def tabled(work: Working, facts: Sequence[Fact]) -> list[Prose]:
@@ -109,6 +121,8 @@ def claimed(question: Question, holds: bool) -> list[Prose]:
             if claim.conditions == (SURE,)
             else [" given " + "each of " * (len(claim.conditions) > 1), *listed(claim.conditions)]
         )
+        if len(claim.items) == 2:
+            return [(lead, claim.items[0], f" is {'' if holds else 'not '}independent of ", claim.items[1], *given, ".")]
         return [(lead, *listed(claim.items), " are independent" if holds else " are not independent", *given, ".")]
     if isinstance(claim, Grouping):
         if claim.kind == "implies":
@@ -137,7 +151,12 @@ def assumptions(work: Working, question: Question) -> list[Prose]:
     written = [part for formula in question.formulas() for part in nonzero_parts(formula)]
     needed = [each for fact in facts for each in (fact.needs if fact.rule != "given" else _divisors(fact))]
     needs = dict.fromkeys([*needed, *written, *(work.kernel.provisos or ())])
-    conditions = [Relation(each, ">", ZERO) for each in needs if isinstance(each, Prob | Count) and each != Count(SURE)]
+    if work.premises.families:
+        needs = dict.fromkeys(at_index(each, ANY_INDEX, Parameter("j")) for each in needs)
+    events = list(dict.fromkeys([both(*each.events) for each in needs if isinstance(each, Prob | Count)]))
+    if 3 < len(events) < 5 * MOST_LISTED:
+        events = [a for a in events if not any(set(conjuncts(a)) < set(conjuncts(b)) for b in events)]
+    conditions = [Relation(Prob(each), ">", ZERO) for each in events if each is not SURE]
     provisos = [Relation(each, "!=", ZERO) for each in needs if _in_parameters(each)]
     if len(conditions) > MOST_LISTED:
         sentences.append(("This needs each condition to have positive probability", *_also(provisos), "."))

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.errors import OverBudget
 from ..core.events import SURE, subevents
-from ..core.formulas import ZERO, Formula, Prob, Relation, nonzero_parts
+from ..core.formulas import ZERO, Contrast, Formula, Prob, Relation, nonzero_parts
 from ..core.problem import Independent, Problem, Question
 from ..proof.kernel import Fact, Kernel, Refused
 from ..proof.premises import Premises
@@ -39,8 +39,9 @@ class Solver:
     def links(self, question: Question, formulas: list[Formula], strict: bool = False) -> Links:
         key = id(question), strict
         if key not in self._links:
+            earlier = [fact.left for fact in self.values.values() if isinstance(fact.left, Contrast)]
             try:
-                self._links[key] = Links(self.premises, formulas, strict)
+                self._links[key] = Links(self.premises, formulas + earlier, strict)
             except OverBudget as error:
                 self._links[key] = error
         if isinstance(links := self._links[key], OverBudget):
@@ -74,6 +75,7 @@ class Solver:
             finding = question.kind == "find"
             kernel = Kernel(self.premises, self.written(question), self.forced, [] if finding else None)
             work = Working(Writer(kernel, self.book), {}, question.kind == "prove")
+            work.gathers = not (work.proving or question.in_terms_of)
             if self.values and not question.in_terms_of:
                 try:
                     kernel.adopt(self.values.values())

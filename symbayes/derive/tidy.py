@@ -48,7 +48,8 @@ def tidy(formula: Formula, decimals: bool = False) -> Formula:
     # With numbers to gather, the gathered form is the answer even if it is no shorter.
     numbers = sum(isinstance(node, Number) and node.value != 1 for node in walk(formula))
     best = min(forms, key=size)
-    return best if size(best) < size(formula) or (numbers > 1 and size(best) == size(formula) and best != formula) else formula
+    gathered = numbers > 1 or (isinstance(best, Div) and not isinstance(formula, Div))
+    return best if best != formula and size(best) < size(formula) + gathered else formula
 
 
 def _rational_forms(formula: Formula, decimals: bool) -> list[Formula]:

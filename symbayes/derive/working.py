@@ -56,6 +56,7 @@ class Working:
         self.solved: set[str] = set()  # unknowns and parameters whose values were found along the way
         self.banned: set[int] = set()  # links, by identity, that the kernel refused in an earlier attempt
         self.link: Link | None = None
+        self.gathers = True  # else a form that is only a little shorter is not used, since it hides where it came from
 
     def value(self, term: Term) -> Fact | None:
         fact = self.values.get(term.key)
@@ -136,7 +137,7 @@ class Working:
                 writer.show(filled, *self.putting(known, fact, is_open))
             fact, is_open = filled, True
         simplest = tidy(fact.right, self.decimals)
-        if simplest is fact.right:
+        if simplest is fact.right or (not self.gathers and 3 * size(simplest) > 2 * size(fact.right)):
             return fact
         simplified = kernel.simplify(fact, simplest)
         fits = is_open and (isinstance(simplest, Number) or size(fact.right) + size(simplest) <= 4 * SHORT)

@@ -92,7 +92,8 @@ class Premises:
         self._lists = [(each, Items(logic, each.items)) for each in statements if isinstance(each, Independent)]
         self._graphs = [(each, Graph(logic, each)) for each in statements if isinstance(each, Network)]
         self.structured = bool(self._lists or self._graphs)
-        self.written = [part for each in self.givens for side in each.relation[::2] for part in nonzero_parts(side)]  # type: ignore[arg-type]
+        self.sides = [side for each in self.givens for side in (each.relation.left, each.relation.right)]
+        self.written = [part for side in self.sides for part in nonzero_parts(side)]
         self._settled: dict[str, Given] = {}  # an event of probability 0 or 1 is independent of every other
         for each in self.givens:
             term, op, value = each.relation
@@ -165,8 +166,8 @@ class Premises:
         logic = self.logic
         if len(parts) < 2:
             return logic.same(event, parts[0] if parts else IMPOSSIBLE, logic.event(fixed))
-        points = [dict(point for each in conjuncts(part) if (point := logic.point(each))) for part in parts]
-        variable = next((v for v in points[0] if all(v in point for point in points)), None)
+        points = [logic.points(part) for part in parts]
+        variable = next((v for v in points[0] if all(v in each for each in points)), None)
         if variable is None:
             known = logic.event(fixed)
             apart = not any(logic.possible(both(a, b, known)) for a, b in combinations(parts, 2))

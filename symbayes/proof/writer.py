@@ -98,7 +98,9 @@ class Writer:
     def _lemma(self, title: str, proof: Any, *arguments: Any) -> Fact:
         outer, self._lines = self._lines, []
         fact: Fact = proof(self, *arguments)
-        self.lemmas.append((("Derive " + title,), self._lines))
+        # Bayes' theorem rests on no other, and it is what the reader came for.
+        first = proof is RULES["bayes"].proof and self.start != "counts"
+        self.lemmas.insert(0 if first else len(self.lemmas), (("Derive " + title,), self._lines))
         self._lines, self._proved[fact.relation] = outer, fact
         return fact
 
