@@ -127,8 +127,8 @@ def test_long_formulas_break_at_the_margin_of_a_page():
     prose = Paragraph(("See ", Div(Prob(E), LONG_SUM), " at https://example.org/" + "long/" * 30))
     document = Document(blocks=[Derivation(long_steps()), prose, Table([("wide heading",)] * 20, [[(Prob(E),)] * 20])])
     assert overflow(pdf.typeset(render(document, "latex"))[1]) < 10
-    inside = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb,graphicx,booktabs}}\begin{{document}}{render(document, 'latex', True)}"
-    assert overflow(pdf.typeset(inside + r"\end{document}")[1]) < 10
+    head = r"\documentclass{article}\usepackage{amsmath,amssymb,graphicx,booktabs}\begin{document}"
+    assert overflow(pdf.typeset(head + render(document, "latex", fragment=True) + r"\end{document}")[1]) < 10
 
 
 def random_formula(rng, depth):

@@ -148,7 +148,7 @@ class Page:
 
     def aligned(self, steps: Sequence[Step]) -> Iterator[tuple[float, list[SetStep]]]:
         """Runs of steps that share a point of alignment, each with the width before that point."""
-        widest = self.beside * 0.48
+        widest = self.beside * 0.42
         for is_short, group in groupby(steps, key=lambda step: self.measure(self.printer(step.sides[0])) <= widest):
             run = list(group)
             left = max(self.measure(self.printer(step.sides[0])) for step in run) if is_short else 0

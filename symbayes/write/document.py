@@ -70,6 +70,7 @@ class Table:
     header: Sequence[Text]
     rows: Sequence[Sequence[Text]]
     footer: Sequence[Text] = ()
+    caption: Text = ()
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -18,6 +19,7 @@ MOST_STEPS = 40  # under one heading
 MOST_SECTIONS = 16
 LONGEST_NUMBER = 80  # bits, above or below the line
 DIGITS = 6
+_DIGITS = re.compile(r"\d+")
 T = TypeVar("T")
 
 
@@ -34,7 +36,11 @@ def fold_event(event: Event) -> Event:
     if isinstance(event, Not) and (inner := fold_event(event.event)) is not event.event:
         return Not(inner)
     if isinstance(event, And | Or | Tally) and event.parts:
-        parts = tuple(map(fold_event, ends(event.parts, MOST_TERMS, Name(ELLIPSIS))))
+        shown = ends(event.parts, MOST_TERMS, Name(ELLIPSIS))
+        # In T1, ..., T200, D the run ends before the last.
+        if len(shown) < len(event.parts) and _DIGITS.sub("", event.parts[-2].key) != _DIGITS.sub("", event.parts[-1].key):
+            shown.insert(-1, event.parts[-2])
+        parts = tuple(map(fold_event, shown))
         if len(parts) < len(event.parts) or any(a is not b for a, b in zip(parts, event.parts)):
             return Tally(event.kind, event.count, parts) if isinstance(event, Tally) else type(event)(parts)
     return event

@@ -117,7 +117,8 @@ class HtmlWriter(Writer):
             return written and _tag(group, written)
 
         groups = rows("thead", "th", [table.header]) + rows("tbody", "td", table.rows) + rows("tfoot", "td", [table.footer])
-        return _tag("div", _tag("table", groups), "table")
+        caption = _tag("p", self.text(table.caption), "note") if table.caption else ""
+        return _tag("div", caption + _tag("table", groups), "table")
 
     def figure(self, figure: Figure) -> str:
         return _tag("figure", figure.svg + (_tag("figcaption", self.text(figure.caption)) if figure.caption else ""))

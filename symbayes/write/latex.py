@@ -150,10 +150,10 @@ class LatexWriter(Writer):
     def step(self, set_step: SetStep, left: float) -> str:
         step, rows = set_step
         room = self.page().beside - left
-        # The reason hangs down from its row, so it goes on the last.
-        ends = [r" \notag"] * (len(rows) - 1) + [f"\n  \\step{{{step.number}}}{{{self.reason(step.why)}}}"]
-        if width(rows[-1].right) + rows[-1].indent > room >= width(rows[0].right) and len(rows) > 1:
-            ends.reverse()
+        ends = [r" \notag"] * len(rows)
+        # The reason goes on the first row with room beside it, and failing that under the last.
+        at = next((at for at, row in enumerate(rows) if width(row.right) + row.indent <= room), -1)
+        ends[at] = f"\n  \\step{{{step.number}}}{{{self.reason(step.why)}}}"
         cells = [(row.left.strip(), r"\quad " * row.indent + row.right.strip()) for row in rows]
         kept_together = "*" * (len(rows) < 8)
         return f" \\\\{kept_together}\n".join(self.row(*cell) + end for cell, end in zip(cells, ends))
@@ -173,7 +173,8 @@ class LatexWriter(Writer):
             foot = [r"\midrule", row(table.footer)] if table.footer and at + ROWS_A_TABLE >= len(table.rows) else []
             tabular = environment("tabular", [*head, *rows, *foot, r"\bottomrule"], f"{{l{'c' * (size - 1)}}}")
             stretch = [r"\renewcommand{\arraystretch}{1.3}"] if r"\frac" in tabular else []
-            tables.append(environment("center", [*stretch, rf"\fitted{{{tabular}}}"]))
+            caption = [rf"{{\small {self.text(table.caption)}\par}}\nopagebreak\smallskip"] if table.caption and not at else []
+            tables.append(environment("center", [*caption, *stretch, rf"\fitted{{{tabular}}}"]))
         return "\n".join(tables)
 
     def figure(self, figure: Figure) -> str:

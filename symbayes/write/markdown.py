@@ -84,7 +84,8 @@ class MarkdownWriter(Writer):
         size = len(table.header or table.rows[0])
         rows = [[self.text(cell) for cell in row] for row in (*table.rows, table.footer) if row]
         header = [self.text(cell) for cell in table.header] or [""] * size
-        return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---", *[":-:"] * (size - 1)], *rows))
+        caption = self.line(table.caption) + "\n\n" if table.caption else ""
+        return caption + "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---", *[":-:"] * (size - 1)], *rows))
 
     def figure(self, figure: Figure) -> str:
         return ""

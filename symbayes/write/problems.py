@@ -8,7 +8,7 @@ from fractions import Fraction
 from string import ascii_lowercase
 
 from ..core.events import SURE, Compare, Event, Name, conjuncts, name_key
-from ..core.formulas import Count, Formula, Parameter, Prob, Relation
+from ..core.formulas import Count, Div, Formula, Number, Parameter, Prob, Relation
 from ..core.numbers import decimal_text, fraction_text
 from ..core.problem import Data, Family, Given, Grouping, Independent, Law, Network, Problem, Question, Statement, Variable
 from . import folding
@@ -41,6 +41,16 @@ def _stopped(text: Text) -> Text:
     return text if isinstance(text[-1], str) and text[-1].rstrip().endswith(tuple(".?!。")) else (*text, ".")
 
 
+def stroked(value: Formula) -> Formula:
+    """3/8 in place of a stacked fraction, which is cramped in a table."""
+    if isinstance(value, Number) and not value.text and value.value.denominator > 1 and not folding.is_long(value):
+        return Number(value.value, fraction_text(value.value))
+    parts = [part.value for part in value.parts if isinstance(part, Number) and part.value.denominator == 1 and part.value > 0]
+    return (
+        Number(parts[0] / parts[1], "/".join(map(fraction_text, parts))) if isinstance(value, Div) and len(parts) == 2 else value
+    )
+
+
 def chains(relations: Sequence[Relation]) -> list[Text]:
     """0 < p and p < 1 are shown as they were written: 0 < p < 1."""
     found: list[Chain] = []
@@ -62,7 +72,7 @@ def two_way_table(givens: Sequence[Given]) -> tuple[Table, list[Given]] | None:
 
     cells = [(given, pair) for given in givens if len(pair := headings(given) or ()) == 2]
     rows, columns = (list(dict.fromkeys(pair[side] for _, pair in cells)) for side in (0, 1))
-    values = {pair: given.relation.right for given, pair in cells}
+    values = {pair: stroked(given.relation.right) for given, pair in cells}
     is_typed = any(given.origin == "table" for given, _ in cells)
     kinds = {type(given.relation.left) for given, _ in cells}
     if len(kinds) != 1 or len(values) < len(cells) or set(rows) & set(columns):
@@ -74,7 +84,7 @@ def two_way_table(givens: Sequence[Given]) -> tuple[Table, list[Given]] | None:
         margin = headings(given)
         is_total = margin is not None and given.origin == "table" and type(given.relation.left) in kinds
         if is_total and margin is not None and margin not in values and (not margin or margin in [(e,) for e in rows + columns]):
-            values[margin] = given.relation.right
+            values[margin] = stroked(given.relation.right)
             used.add(id(given))
     last = [()] if any(key in values for key in [(), *((row,) for row in rows)]) else []
     across: list[tuple[Event, ...]] = [*((column,) for column in columns), *last]
@@ -111,27 +121,33 @@ class Setter:
         meanings = self.some(
             [_stopped((event, ": ", *words)) for event, words in problem.descriptions.items()], folding.MOST_ROWS
         )
+        sentences: list[Text] = []
+
+        def then(*more: Block) -> list[Block]:
+            blocks.extend([Paragraph(run_on(sentences)), *more] if sentences else more)
+            sentences.clear()
+            return blocks
+
         if len(meanings) > 3:
-            blocks.append(Items(meanings))
-        elif meanings:
-            blocks.append(Paragraph(run_on(meanings)))
+            then(Items(meanings))
+        else:
+            sentences += meanings
         if not givens:
-            return blocks, ()
+            return then(), ()
         facts = [*map(self.variable, problem.variables.values()), *map(self.statement, problem.statements)]
-        if any(facts):
-            blocks.append(Paragraph(run_on(self.some([sentence(fact) for fact in facts if fact], folding.MOST_ROWS))))
+        sentences += self.some([sentence(fact) for fact in facts if fact], folding.MOST_ROWS)
         stated = [given for given in problem.all(Given) if given.origin != "uniform"]
         if (table := two_way_table(stated)) and (self.whole or len(table[0].rows) <= folding.MOST_ROWS):
-            blocks.append(table[0])
+            then(table[0])
             stated = table[1]
         values = self.some(chains([given.relation for given in stated]), folding.MOST_ROWS)
         if len(values) > GIVENS_IN_A_SENTENCE:
-            blocks += [Paragraph(("We are given:",)), Grid(values)]
-        elif values and len(problem.questions) == 1:
-            return blocks, listed(values)
-        elif values:
-            blocks.append(Paragraph(("We are given ", *listed(values), ".")))
-        return blocks, ()
+            sentences.append(("We are given:",))
+            return then(Grid(values)), ()
+        if len(problem.questions) == 1:
+            return then(), listed(values)
+        sentences += [("We are given ", *listed(values), ".")] if values else []
+        return then(), ()
 
     def variable(self, variable: Variable) -> Text:
         def is_about(given: Given) -> bool:

@@ -14,7 +14,7 @@ from ..derive.answer import Answer, BayesTable, Example, Solution
 from ..proof.derivation import Section, Step
 from . import folding
 from .document import ELLIPSIS, Block, Derivation, Document, Heading, Paragraph, Table, Text, listed
-from .problems import Setter, run_on, sentence
+from .problems import Setter, run_on, sentence, stroked
 
 # For an answer that brings no sentence of its own.
 VERDICTS = {
@@ -92,7 +92,7 @@ class Working(Setter):
     def cell(self, value: Formula) -> Text:
         if isinstance(value, Number) and not self.whole and folding.is_long(value):
             return "≈ ", approximation(value.value, folding.DIGITS)
-        return self.text((value,))
+        return self.text((stroked(value),))
 
     def rows(self, rows: list[list[Text]]) -> list[list[Text]]:
         return rows if self.whole or not rows else folding.ends(rows, folding.MOST_ROWS, [(ELLIPSIS,)] * len(rows[0]))
@@ -102,7 +102,7 @@ class Working(Setter):
             if not isinstance(value, Number) or value.text or value.value.denominator == 1 or folding.is_long(value):
                 return self.cell(value)
             near = approximation(value.value, self.problem.notation.digits)
-            return (Relation(value, "=" if near.value == value.value else "approx", near),)
+            return (Relation(stroked(value), "=" if near.value == value.value else "approx", near),)
 
         header: list[Text] = [("hypothesis",), ("prior",), ("likelihood",), ("product",), ("posterior",)]
         rows: list[list[Text]] = [
@@ -111,18 +111,17 @@ class Working(Setter):
         return Table(header, self.rows(rows), [("total",), (), (), self.cell(table.total), (Number(1),)])
 
     def example(self, example: Example) -> list[Block]:
-        blocks: list[Block] = [Paragraph(self.text(example.caption))] if example.caption else []
-        if example.rows and (names := list(example.rows[0][0])):
-            names = names if self.whole else folding.ends(names, 2 * folding.MOST_TERMS, ELLIPSIS)
-            rows: list[list[Text]] = [
-                [*(_outcome(outcome.get(name)) for name in names), self.cell(Number(probability))]
-                for outcome, probability in example.rows
-            ]
-            blocks.append(Table([*((Name(name),) for name in names), ("probability",)], self.rows(rows)))
-        if example.values:
-            values = [(Relation(formula, "=", spelled(value, self.problem.decimals)),) for formula, value in example.values]
-            blocks.append(Paragraph(("Here ", *listed(self.some(values)), ".")))
-        return blocks
+        values = [(Relation(formula, "=", spelled(value, self.problem.decimals)),) for formula, value in example.values]
+        caption = [sentence(self.text(example.caption))] if example.caption else []
+        caption += [("Here ", *listed(self.some(values)), ".")] if values else []
+        if not example.rows or not (names := list(example.rows[0][0])):
+            return [Paragraph(run_on(caption))] if caption else []
+        names = names if self.whole else folding.ends(names, 2 * folding.MOST_TERMS, ELLIPSIS)
+        rows: list[list[Text]] = [
+            [*(_outcome(outcome.get(name)) for name in names), self.cell(Number(probability))]
+            for outcome, probability in example.rows
+        ]
+        return [Table([*((Name(name),) for name in names), ("probability",)], self.rows(rows), caption=run_on(caption))]
 
 
 def _outcome(value: bool | Formula | None) -> Text:

@@ -144,7 +144,7 @@ class TextWriter(Writer):
             lines.insert(-1, rule)
         if table.header:
             lines.insert(1, rule)
-        return "\n".join(lines)
+        return "\n".join([self.hanging("", table.caption), *lines] if table.caption else lines)
 
     def figure(self, figure: Figure) -> str:
         return ""
