@@ -127,7 +127,9 @@ def _against(others: Worlds, lines: list[int], given: Given) -> list[Prose]:
     words = ("at most ", "less than ") if end is high else ("at least ", "more than ")
     bound = "" if allowed.isolated else words[end.attained is False]
     gap: Prose = ()
-    if end.number != stated and isinstance(end.value, Number):
+    if term is not relation.left:
+        gap = (", that is, ", Relation(term, op, ZERO))
+    elif end.number != stated and isinstance(end.value, Number):
         gap = (": that is ", *figure(problem, abs(stated - end.number)), " too high" if end is high else " too low")
     return [(by, term, f" is {bound}", *figure(problem, end.value, end.number), *says, *gap, ".")]
 

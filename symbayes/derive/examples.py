@@ -5,30 +5,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
+from typing import Any
 
 from ..core import limits
 from ..core.events import SURE, Event
 from ..core.formulas import ZERO, Count, Formula, Number, Parameter, Prob, Relation, nonzero_parts, terms
 from ..core.numbers import approximation, constant, spelled
 from ..core.problem import Problem, Prose, Question
+from ..worlds.sampler import MOST_OUTCOMES
 from ..worlds.tables import TableWorld
 from ..worlds.world import World
 from ..worlds.worlds import Worlds
 from .answer import Answer, Example
 
-FEW = 24  # equally likely outcomes that a reader can picture
 LISTED = 8  # items in a sentence
 
 
 def series(items: Sequence[Prose | str | Formula | Relation | Event], word: str = "and") -> Prose:
     """a, b and c."""
     shown = items if len(items) <= LISTED else [*items[: LISTED - 2], f"{len(items) - LISTED + 2:,} more"]
-    words: Prose = ()
+    words: list[Any] = []
     for index, item in enumerate(shown):
-        words += (() if not index else (", ",) if index < len(shown) - 1 else (f" {word} ",)) + (
-            item if type(item) is tuple else (item,)  # type: ignore[operator]
-        )
-    return words
+        words += [", " if index < len(shown) - 1 else f" {word} "] * bool(index)
+        words += item if type(item) is tuple else [item]
+    return tuple(words)
 
 
 def figure(problem: Problem, value: Formula | Fraction, about: Fraction | None = None) -> Prose:
@@ -57,9 +57,10 @@ def example(
         shown.append(Count(SURE))
     if not outcomes and isinstance(world, TableWorld):
         shown += [world.tables.entry_term(name) for name in world.tables.free_entries(world.tables.places)]
+        shown = [each for each in shown if world.defines(each)]
     shown += [formula for formula in formulas if constant(formula) is None]
     size = lcm(*[weight.denominator for _, weight in outcomes])
-    if outcomes and size <= FEW:
+    if outcomes and size <= MOST_OUTCOMES:
         caption += (f", with {size} equally likely outcomes" if size > 1 else ", with one certain outcome",)
     rows = [(world.logic.names(outcome), weight) for outcome, weight in outcomes]
     return Example(caption, rows, [(formula, world.value(formula)) for formula in dict.fromkeys(shown)])
@@ -68,7 +69,7 @@ def example(
 def assumptions(formulas: Iterable[Formula]) -> list[Prose]:
     parts = dict.fromkeys(part for formula in formulas for part in nonzero_parts(formula) if constant(part) is None)
     needs = [Relation(part, ">" if isinstance(part, Prob | Count) else "!=", ZERO) for part in parts]
-    return [("This takes ", *series(needs), ".")] if needs else []
+    return [("This needs ", *series(needs), ".")] if needs else []
 
 
 def undecided(worlds: Worlds, question: Question, reason: str) -> Answer:

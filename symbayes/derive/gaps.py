@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from fractions import Fraction
+from itertools import cycle, islice
 
 from ..core.errors import OverBudget
 from ..core.events import SURE, Event, Name, both, negate
@@ -22,7 +23,7 @@ from .answer import Answer
 from .examples import assumptions, example, figure, series, undecided
 
 CANDIDATES = 70  # further givens that are tried
-ROWS = 32  # in the example for an end of the range
+ROWS = 16  # in the example for an end of the range
 
 
 def unsolved(worlds: Worlds, question: Question) -> Answer:
@@ -122,15 +123,11 @@ def _same_for_all(worlds: Worlds, target: Formula, allowed: Range) -> bool:
 def _plainer(worlds: Worlds, target: Formula, held: Sequence[Relation]) -> tuple[list[Relation], Range] | None:
     """Round values for the parameters, where they too leave the target open."""
     with suppress(OverBudget):
-        for digits in (1, 2):
-            values = [Number(round(each.right.value, digits)) for each in held if isinstance(each.right, Number)]
-            rounded = [equation(each.left, spelled(value.value, worlds.problem.decimals)) for each, value in zip(held, values)]
+        generic = [each.right.value for each in held if isinstance(each.right, Number)]
+        for values in ([Fraction(n, 10) for n in (5, 2, 8, 4)], [round(v, 1) for v in generic], [round(v, 2) for v in generic]):
+            rounded = [equation(each.left, spelled(value, worlds.problem.decimals)) for each, value in zip(held, cycle(values))]
             fixed = worlds.assuming(rounded)
-            if (
-                all(value.value not in (0, 1) for value in values)
-                and fixed.consistent
-                and len(fixed.vacuous) == len(worlds.vacuous)
-            ):
+            if {0, 1}.isdisjoint(values) and fixed.consistent and len(fixed.vacuous) == len(worlds.vacuous):
                 allowed = fixed.range(target)
                 if allowed and len(allowed.isolated) != 1:
                     return rounded, allowed
@@ -155,17 +152,15 @@ def _extent(worlds: Worlds, allowed: Range) -> Prose:
         end, words = (high, ("at most ", "less than ")) if low.number is None else (low, ("at least ", "more than "))
         bound = "lower" if low.number is None else "upper"
         return (f" is {words[end.attained is False]}", *figure(problem, end.value, end.number), f", and has no {bound} bound.")
-    unreached = [figure(problem, end.value, end.number) for end in (low, high) if end.attained is False]
-    but: Prose = (
-        (", though not at either end",)
-        if len(unreached) > 1
-        else (", though not exactly at the lower end",)
-        if low.attained is False
-        else ()
+    if low.attained and high.attained:
+        return (" can be as low as ", *least, " and as high as ", *most, ".")
+    lies: Prose = (" lies between ", *least, " and ", *most)
+    if not low.attained and not high.attained:
+        return (*lies, ", and can come as close to either as you like.")
+    return (
+        *lies,
+        ": it can be at the " + ("lower" if low.attained else "upper") + " end, and as close to the other as you like.",
     )
-    if high.attained is False and len(unreached) == 1:
-        but = (", though not exactly at the upper end",)
-    return (" can be as low as ", *least, " and as high as ", *most, *but, ".")
 
 
 def _lacking(worlds: Worlds, target: Formula) -> list[Formula]:
@@ -182,6 +177,8 @@ def _lacking(worlds: Worlds, target: Formula) -> list[Formula]:
         ]
         if len(entries) > CANDIDATES // 2 and not tables.relations and not query.counted:
             return entries
+    if worlds.theory.givens.counted:
+        entries = [Count(SURE), *(Count(both(*reversed(term.events))) for term in terms(*entries).values())]
     candidates = list(
         islice((each for each in dict.fromkeys([*entries, *_natural(worlds, target)]) if each != target), CANDIDATES)
     )

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from ..core import limits
 from ..core.errors import OverBudget
-from ..core.events import SURE
-from ..core.formulas import ZERO, Formula, Indexed, Prob, Relation, equation, nonzero_parts, terms
+from ..core.events import SURE, without
+from ..core.formulas import ZERO, Formula, Indexed, Mul, Prob, Relation, equation, events_of, map_terms, nonzero_parts, terms
 from ..core.numbers import NotRational, constant
 from ..core.problem import Independent, Prose, Question
 from ..worlds.structure import cases
@@ -77,12 +77,28 @@ def unproved(worlds: Worlds, question: Question) -> Answer:
 def _failing(worlds: Worlds, question: Question, world: World) -> tuple[World, Relation]:
     """A plainer counterexample if there is one, and the relation that fails in it."""
     relations, sides = worlds.reading.relations(question.claim), worlds.sides(question.claim)
-    conditions = worlds.conditions(question.claim)
     relation = next((each for each in relations if _fails(world, each)), relations[0])
-    plain = worlds.plain([relation.negated()], [*sides, *conditions], fewest=True)
-    if plain is None and conditions and not world.defines(*conditions):
-        plain = worlds.plain([relation.negated()], sides, fewest=True)
-    return plain or world, relation
+    # An example convinces most when no condition is impossible and no event is certain.
+    conditions, logic = worlds.conditions(question.claim), worlds.logic
+    variables = dict.fromkeys(
+        [*worlds.theory.variables, *(each for event in question.events() for each in logic.variables(event))]
+    )
+    uncertain: list[Formula] = [
+        Prob(SURE, e) for each in variables if len(logic.outcomes[each]) == 2 for e in logic.outcomes[each]
+    ]
+    for wishes in dict.fromkeys([(*conditions, *uncertain[: 12 * (len(uncertain) <= 12)]), tuple(conditions), ()]):
+        if plain := worlds.plain([relation.negated()], [*sides, *wishes], fewest=True):
+            world = plain
+            break
+    if isinstance(question.claim, Independent) and isinstance(relation.left, Mul):
+        # P(A and B and C) P(C) = P(A and C) P(B and C) reads better given C.
+        given = next(events_of(relation.left.parts[1]))
+        joint, apart = (
+            map_terms(side, lambda term: Prob(without(term.events[0], given), given))
+            for side in (relation.left.parts[0], relation.right)
+        )
+        relation = equation(joint, apart) if world.defines(joint) else relation
+    return world, relation
 
 
 def _fails(world: World, relation: Relation) -> bool:

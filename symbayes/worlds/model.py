@@ -85,6 +85,7 @@ class Model:
         self._forms: dict[str, Polynomial] = {}  # of the symbols that are linear in the unknowns
         self._products: dict[str, Polynomial] = {}  # of the others
         self._functions: dict[str, Formula] = {}
+        self._defining: dict[str, list[Constraint]] = {}
         self.has_functions = False  # some symbol means more than its constraints say, so a solution need not be a world
 
     def weight(self, event: Event) -> Formula:
@@ -160,7 +161,11 @@ class Model:
 
     def _definitions(self, polynomial: Polynomial) -> list[Constraint]:
         functions = [key for key in symbols_of(polynomial) if key in self._functions] if self._functions else []
-        return [each for key in functions for rule in _definition(key, self._functions[key]) for each in self.constraints(rule)]
+        for key in functions:
+            if key not in self._defining:
+                self._defining[key] = []  # a definition mentions what it defines
+                self._defining[key] = [each for rule in _definition(key, self._functions[key]) for each in self.constraints(rule)]
+        return [each for key in functions for each in self._defining[key]]
 
 
 def _definition(key: str, function: Formula) -> Iterator[Relation]:

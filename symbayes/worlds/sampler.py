@@ -6,7 +6,7 @@ It finds, but never rules out.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import ceil, comb, floor, lcm, prod
@@ -18,6 +18,7 @@ from .model import Constraint, Point, symbols_of
 from .polytope import Polytope
 from .regions import Regions
 
+MOST_OUTCOMES = 24  # equally likely ones, that a reader can picture
 PLAIN_UNKNOWNS = 70  # past this many, an example is not worth tidying
 
 
@@ -107,7 +108,7 @@ def _plain_values(low: Fraction | None, high: Fraction | None, grid: int, zero_f
     return [*ends, *inside, low, high] if zero_first else [*inside, low, high]
 
 
-def equally_likely(model: Regions, constraints: list[Constraint], most: int) -> Point | None:
+def equally_likely(model: Regions, constraints: list[Constraint], most: int = MOST_OUTCOMES) -> Point | None:
     """The fewest equally likely outcomes, up to `most`, that meet the constraints of a model of counts."""
     keys = symbols_of(*[each.polynomial for each in constraints])
     if any(key[0] != "@" for key in keys):
@@ -119,17 +120,23 @@ def equally_likely(model: Regions, constraints: list[Constraint], most: int) -> 
     for each in sorted(constraints, key=lambda each: (each.op != "+", each.op != "=", degree(each.polynomial))):
         scale = lcm(*[value.denominator for value in each.polynomial.values()])
         tests.append((each.met_by, [(int(value * scale), [place[key] for key in m]) for m, value in each.polynomial.items()]))
-    budget = limits.SMALL_WORLDS
-    for size in range(1, min(most, 60) + 1):
-        budget -= comb(size + len(packed) - 1, size)
-        if budget < 0:
-            break
-        for chosen in combinations_with_replacement(packed, size):
-            counts = sum(chosen).to_bytes(len(keys), "little")
-            for met_by, monomials in tests:
-                if not met_by(sum([prod([counts[at] for at in places], start=value) for value, places in monomials])):
-                    break
-            else:
-                point: dict[Monomial, Fraction] = {packed[each]: Fraction(count) for each, count in Counter(chosen).items()}
-                return point
+    for chosen in _multisets(list(packed), min(most, MOST_OUTCOMES)):
+        counts = sum(chosen).to_bytes(len(keys), "little")
+        for met_by, monomials in tests:
+            if not met_by(sum([prod([counts[at] for at in places], start=value) for value, places in monomials])):
+                break
+        else:
+            point: dict[Monomial, Fraction] = {packed[each]: Fraction(count) for each, count in Counter(chosen).items()}
+            return point
     return None
+
+
+def _multisets(items: list[int], most: int) -> Iterator[Sequence[int]]:
+    """Smallest first: all of them while the budget lasts, and then some of each size."""
+    random, budget = Random(0), limits.SMALL_WORLDS
+    for size in range(1, most + 1) if items else ():
+        budget -= comb(size + len(items) - 1, size)
+        if budget >= 0:
+            yield from combinations_with_replacement(items, size)
+        else:
+            yield from (random.choices(items, k=size) for _ in range(limits.SMALL_WORLDS // MOST_OUTCOMES))

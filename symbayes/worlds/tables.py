@@ -207,7 +207,7 @@ class Tables(Model):
 
 
 class TableWorld(World):
-    """A row that neither the givens nor the point fix is drawn when it is first needed; with seed 0 it is even, and with -1 certain."""
+    """A row that nothing fixes is drawn when it is first needed. With seed 0 it is even, and with -1 it has one outcome."""
 
     def __init__(self, tables: Tables, point: Point, parameters: dict[str, Fraction], seed: int) -> None:
         super().__init__(tables.logic, list(tables.parents), parameters, point.get((TOTAL,), UNIT), seed)

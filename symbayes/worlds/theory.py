@@ -17,7 +17,7 @@ from ..core.polynomials import UNIT
 from .model import Constraint, Model
 from .polytope import Polytope
 from .regions import Regions
-from .sampler import equally_likely, plain_points, sample
+from .sampler import MOST_OUTCOMES, equally_likely, plain_points, sample
 from .solver import GAVE_UP, solve
 from .space import Space, bits, refine, representatives
 from .structure import Graph, Parents, Structure, equations
@@ -241,7 +241,7 @@ class Theory:
                     return inexact
             if inexact:
                 return inexact
-            if query.relations and work < limits.Z3_WORK // 3 and (small := self.equally_likely(query, 60)):
+            if query.relations and work < limits.Z3_WORK // 3 and (small := self.equally_likely(query)):
                 return small
         raise stop
 
@@ -276,7 +276,7 @@ class Theory:
         point = sample(polytope, Random(seed), ATTEMPTS) if polytope.feasible else None
         return world if point is not None and self.fits(world := polytope.world(point, seed), model, Query()) else None
 
-    def equally_likely(self, query: Query, most: int) -> World | None:
+    def equally_likely(self, query: Query, most: int = MOST_OUTCOMES) -> World | None:
         if self._size(query) <= 16 * SMALL and not (self.givens.counted or query.counted):
             with suppress(OverBudget):
                 model = self.regions(query, coarse=True, counted=True)
@@ -299,7 +299,7 @@ class Theory:
                     if found := [world for world in worlds if self.fits(world, model, query)]:
                         break
         best = min(found, key=_grain, default=None)
-        return (self.equally_likely(query, _grain(best) - 1 if best else 60) if fewest else None) or best
+        return (self.equally_likely(query, _grain(best) - 1 if best else MOST_OUTCOMES) if fewest else None) or best
 
 
 def _total(model: Model, query: Query) -> list[Formula]:

@@ -164,7 +164,7 @@ class Worlds:
     def find(self, relations: Iterable[Relation] = (), formulas: Iterable[Formula] = (), decide: bool = True) -> World | None:
         """A world in which the relations hold and the formulas are defined, or None if there is none."""
         query = self._query(relations, formulas)
-        stop = OverBudget("it is true of 2 and of 3 events, but no argument was found for every number of them")
+        stop = OverBudget("it is about any number of events, and only 2 and 3 were tried")
         if self._read[3] or self._general(query):
             try:
                 for theory, asked, size in self._views(query):
