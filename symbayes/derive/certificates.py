@@ -7,6 +7,7 @@ of the equations, and a linear programme those of the inequalities and of the pr
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 from typing import Any, NamedTuple
@@ -31,13 +32,13 @@ from ..core.formulas import (
     total,
 )
 from ..core.polynomials import Polynomial, as_formula, combine, degree, multiply
-from ..core.problem import Independent
+from ..core.problem import Independent, Network
 from ..proof.kernel import Fact, Refused
 from ..proof.signs import POSITIVE
 from ..worlds.linear import Echelon
 from ..worlds.simplex import nonnegative_combination
 from ..worlds.space import Space
-from .claims import product_rules
+from .claims import local_independences, product_rules
 from .joints import Basis, cleared
 from .working import Working, listed
 
@@ -105,22 +106,21 @@ class Prover:
         self.plain = [each for variable in self.space.variables for each in work.logic.outcomes[variable]]
         self.plain = [each for each in self.plain if not any(0 != self.space.mask(each) & r != r for r in self.space.regions)]
         regions = [self.space.describe(mask) for mask in self.space.regions]
-        named = {
-            self.space.mask(each): each for each in reversed([*self.plain, *self.events, *regions, *map(negate, self.events)])
-        }
+        choices = [*self.plain, *self.events, *regions, *map(negate, self.events)]
+        named = {self.space.mask(each): each for each in reversed(choices)}
         self.events = [each for mask, each in reversed(named.items()) if mask not in (0, self.space.sure)]
         self.basis = Basis(self.space, events_of(*sides), self.counts, self.plain + self.events)
         self.hypotheses = [Hypothesis(a, b, self.basis.polynomial(b.relation.gap()[0])) for a, b in facts]
         self.identities: dict[Relation, Fact] = {}
 
     def _independences(self) -> Iterator[Fact]:
+        logic = self.work.logic
         for statement in self.work.premises.statements:
-            if isinstance(statement, Independent):
-                for factors, given in product_rules(self.work.logic, statement):
-                    try:
-                        yield self.kernel.apply("independence", factors, given)
-                    except Refused:
-                        continue
+            if isinstance(statement, Independent | Network):
+                for each in local_independences(logic, statement) if isinstance(statement, Network) else [statement]:
+                    for factors, given in product_rules(logic, each):
+                        with suppress(Refused):
+                            yield self.kernel.apply("independence", factors, given)
 
     def prove(self, claim: Relation) -> Fact | None:
         goal = cleared(self.work, claim, self.counts)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from graphlib import TopologicalSorter
 from itertools import combinations, islice, product
 
 from ..core.errors import OverBudget
-from ..core.events import Event, both, conjuncts
+from ..core.events import Event, both, conjuncts, negate
 from ..core.formulas import Prob, Relation
 from ..core.logic import Logic
-from ..core.problem import Grouping, Independent, Question
+from ..core.problem import Grouping, Independent, Network, Question
 from ..proof.rules import RULES
 
 MOST_RELATIONS = 150
+MOST_NODES = 4  # of a network whose independences are written out
 
 
 def _choices(logic: Logic, event: Event) -> list[Event]:
@@ -35,6 +37,19 @@ def product_rules(logic: Logic, statement: Independent) -> list[tuple[list[Prob]
     if len(rules) > MOST_RELATIONS:
         raise OverBudget(f"the independence stands for more than {MOST_RELATIONS} equations")
     return rules
+
+
+def local_independences(logic: Logic, network: Network) -> Iterator[Independent]:
+    """Given its parents, a node is independent of each earlier node, and of all of them together."""
+    if any(map(logic.is_variable, network.nodes)):
+        return
+    parents = {node: [parent for parent, child in network.edges if child == node] for node in network.nodes}
+    order = list(TopologicalSorter(parents).static_order())
+    for index, node in enumerate(order[:MOST_NODES]):
+        others = [each for each in order[:index] if each not in parents[node]]
+        conditions = tuple(both(*case) for case in product(*[(parent, negate(parent)) for parent in parents[node]]))
+        for size in range(1, len(others) + 1):
+            yield from (Independent(network.line, (node, both(*group)), conditions) for group in combinations(others, size))
 
 
 def relations(logic: Logic, question: Question) -> list[Relation]:

@@ -58,6 +58,7 @@ class Finder:
             yield partial(self._by_factoring, in_turn=True)
         yield from (self._by_factoring, self._by_search) if large else (self._by_search, self._by_factoring)
         if self.basis:
+            yield self._by_unknowns
             return
         linear = not self.parameters and not premises.structured and all(map(stated_value, premises.givens))
         if not linear or self._values() is not None:

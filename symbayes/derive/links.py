@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..core import limits
 from ..core.errors import OverBudget
-from ..core.events import SURE, And, Event, Name, Or, both, either, negate, subevents, without
+from ..core.events import SURE, And, Event, Name, Or, both, conjuncts, either, negate, subevents, without
 from ..core.formulas import (
     ONE,
     ZERO,
@@ -125,7 +125,8 @@ class Links:
 
     def _level(self, given: Event) -> dict[int, Event]:
         """The events whose probabilities are considered under a condition, one for each mask."""
-        events = [term.event for term in self._probabilities if isinstance(term, Count) or term.given == given]
+        events = [term.event for term in self._probabilities if (SURE if isinstance(term, Count) else term.given) == given]
+        events += [without(event, given) for event in self.near if len(conjuncts(event)) == 1]
         events += [without(event, given) for event in self.near]
         events += [both(*group) for _, group in self._stated(given)]
         if given is SURE:
@@ -199,7 +200,7 @@ class Links:
             written = [term.event for term in self._probabilities if isinstance(term, Prob) and self.mask(term.given) == mask]
             for event in dict.fromkeys([*written, *level.values()]):
                 joint, conditional = Prob(both(event, extra), given), Prob(event, self.conditions[mask])
-                self._add(3, "definition", event, extra, given, solves=[conditional])
+                self._add(3 if event in written else 5, "definition", event, extra, given, solves=[conditional])
                 self._add(3, "product", event, extra, given, solves=[joint, Prob(extra, given)])
                 if self.premises.structured and self._irrelevant(event, extra, given):
                     self._add(2, "irrelevance", event, extra, given)
@@ -214,7 +215,13 @@ class Links:
             for mask, event in events.items():
                 met = [case for case in cases if case & mask]
                 if len(met) > 1 and all([case in narrower and case & mask != case for case in met]):
-                    self._add(4, "total-probability", event, [narrower[case] for case in met], given)
+                    self._add(
+                        4 if self.logic.assignment(event) else 8,
+                        "total-probability",
+                        event,
+                        [narrower[case] for case in met],
+                        given,
+                    )
 
     def _irrelevant(self, event: Event, extra: Event, given: Event) -> bool:
         grounds = self.premises.independent(event, extra, given)

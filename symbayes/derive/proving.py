@@ -26,6 +26,7 @@ from .working import Route, Working, is_value, listed
 
 Method = Callable[[Working, Relation], Fact | None]
 FEW_VARIABLES = 4
+MOST_OPPOSED = 12
 # What a proof takes as known: the whole of the claim's longer side, as few of its terms as will do, or plain probabilities.
 BASES = ("whole", "fewest", "plain")
 
@@ -52,10 +53,11 @@ class Prover:
         found = self.solver.attempt(self.question, partial(self._all, self.claims, [method for _, method in best]))
         return found and self._accept(found[0], "proved")
 
-    def refute(self) -> Answer | None:
+    def refute(self, by_values: bool) -> Answer | None:
         """For `decide`: a derivation of the opposite of one of the relations."""
-        for claim in self.claims:
-            for method in (self._by_values, certify) if claim.op in COMPARISONS else ():
+        for claim in self.claims[:MOST_OPPOSED]:
+            if claim.op in COMPARISONS:
+                method = self._by_values if by_values else certify
                 if found := self.solver.attempt(self.question, partial(self._all, [claim.negated()], [method])):
                     return self._accept(found[0], "refuted")
         return None

@@ -52,7 +52,8 @@ class Search:
             if term.key not in work.values:
                 self.assume(term, (at or {}).get(term.key))
         # Solved symbols come first, since the other values may still mention them.
-        for key, fact in sorted(list(work.values.items())[::-1], key=lambda item: item[0] not in work.solved):
+        newest_first = [*reversed(work.values.items())]
+        for key, fact in sorted(newest_first, key=lambda item: item[0] not in work.solved):
             symbols = frozenset().union(*[self.symbols.get(each, [each]) for each in terms(fact.right)])
             self._settle(key, self.evaluate(fact.right), 0, symbols)
 
@@ -86,14 +87,16 @@ class Search:
             self._nulls.append(Link("null-event", (self._terms[key],)))
             for other, mask in masks.items():
                 if mask and not mask & ~masks[key] and other not in self.values:
-                    heappush(self._heap, (cost + 3, -len(self._nulls), other))
+                    heappush(self._heap, (cost + 5, -len(self._nulls), other))
 
     def _offer(self, index: int) -> None:
         edge = self.edges[index]
         key = next(key for key in edge.terms if key not in self.values)
         if not edge.solves or key in edge.solves:
-            backwards = edge.cost > 2 and not (isinstance(edge.relation.left, Term) and edge.relation.left.key == key)
-            cost = edge.cost + backwards + (len(edge.terms) > 1 and not edge.cost)
+            forwards = isinstance(edge.relation.left, Term) and edge.relation.left.key == key
+            cost = (
+                edge.cost + (0 if forwards or edge.cost == 2 else 1 if edge.cost else 2) + (len(edge.terms) > 1 and not edge.cost)
+            )
             heappush(self._heap, (cost + sum([self.costs.get(each, 0) for each in edge.terms]), index, key))
 
     def run(self, wanted: Iterable[Term] | None = None) -> bool:

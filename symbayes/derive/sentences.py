@@ -157,7 +157,7 @@ def assumptions(work: Working, question: Question) -> list[Prose]:
     if 3 < len(events) < 5 * MOST_LISTED:
         events = [a for a in events if not any(set(conjuncts(a)) < set(conjuncts(b)) for b in events)]
     conditions = [Relation(Prob(each), ">", ZERO) for each in events if each is not SURE]
-    provisos = [Relation(each, "!=", ZERO) for each in needs if _in_parameters(each)]
+    provisos = [Relation(each, "!=", ZERO) for each in needs if _in_parameters(each) or each in (work.kernel.provisos or ())]
     if len(conditions) > MOST_LISTED:
         sentences.append(("This needs each condition to have positive probability", *_also(provisos), "."))
     elif conditions or provisos:

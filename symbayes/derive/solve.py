@@ -43,8 +43,10 @@ def _answer(solver: Solver, question: Question) -> Answer:
         return verdicts.unproved(worlds, question)
     if proof := None if counterexample else prover.prove():
         return proof
+    if question.kind == "decide" and (opposite := prover.refute(by_values=True)):
+        return opposite
     verdict = verdicts.unproved(worlds, question)
-    if question.kind == "decide" and verdict.status == "refuted" and (opposite := prover.refute()):
+    if question.kind == "decide" and verdict.status == "refuted" and (opposite := prover.refute(by_values=False)):
         opposite.examples = verdict.examples
         return opposite
     return verdict

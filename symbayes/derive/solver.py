@@ -7,7 +7,7 @@ from typing import Any
 
 from ..core.errors import OverBudget
 from ..core.events import SURE, subevents
-from ..core.formulas import ZERO, Contrast, Formula, Prob, Relation, nonzero_parts
+from ..core.formulas import ZERO, Contrast, Formula, Prob, Relation, nonzero_parts, terms
 from ..core.problem import Independent, Problem, Question
 from ..proof.kernel import Fact, Kernel, Refused
 from ..proof.premises import Premises
@@ -72,8 +72,8 @@ class Solver:
 
     def attempt(self, question: Question, method: Callable[[Working], Any]) -> tuple[Working, Any] | None:
         def begin() -> Working:
-            finding = question.kind == "find"
-            kernel = Kernel(self.premises, self.written(question), self.forced, [] if finding else None)
+            basis = list(terms(*question.in_terms_of).values())
+            kernel = Kernel(self.premises, self.written(question), self.forced, [] if question.kind == "find" else None, basis)
             work = Working(Writer(kernel, self.book), {}, question.kind == "prove")
             work.gathers = not (work.proving or question.in_terms_of)
             if self.values and not question.in_terms_of:

@@ -6,9 +6,10 @@ import math
 from fractions import Fraction
 
 from ..core.errors import OverBudget
-from ..core.formulas import Div, Formula, Number, Parameter, product, terms, walk
+from ..core.formulas import Div, Formula, Number, Parameter, Term, product, terms, walk
 from ..core.numbers import NotRational, constant, spelled
 from ..core.polynomials import Polynomial, Ratio, as_formula, combine, degree, multiply, ratio
+from ..core.printing import plain
 from ..proof.algebra import is_rational, quotient
 
 MOST_SYMBOLS = 8  # in a quotient; with more, it reads best as it was built
@@ -45,11 +46,19 @@ def tidy(formula: Formula, decimals: bool = False) -> Formula:
         forms = _rational_forms(formula, decimals) if is_rational(formula) else _by_sympy(formula, "simplify")
     except (OverBudget, NotRational):
         return formula
-    # With numbers to gather, the gathered form is the answer even if it is no shorter.
-    numbers = sum(isinstance(node, Number) and node.value != 1 for node in walk(formula))
-    best = min(forms, key=size)
-    gathered = numbers > 1 or (isinstance(best, Div) and not isinstance(formula, Div))
-    return best if best != formula and size(best) < size(formula) + gathered else formula
+    best = min(forms, key=_clutter)
+    return best if _clutter(best) < _clutter(formula) and plain(best) != plain(formula) else formula
+
+
+def _clutter(formula: Formula) -> int:
+    """The size, where a repeated symbol, a number and a fraction each count for more."""
+    weight = 0
+    for node in walk(formula):
+        if isinstance(node, Number):
+            weight += 2 if node.text or node.value.denominator == 1 else 7
+        else:
+            weight += 4 if isinstance(node, Term) else 3 if isinstance(node, Div) else 1
+    return weight - isinstance(formula, Div)
 
 
 def _rational_forms(formula: Formula, decimals: bool) -> list[Formula]:

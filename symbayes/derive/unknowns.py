@@ -9,7 +9,7 @@ from ..core.polynomials import Polynomial, as_formula, combine, ratio
 from ..proof.kernel import Fact, Refused
 from .links import Links
 from .search import Search, arbitrary
-from .tidy import lowest_terms, size, tidy
+from .tidy import lowest_terms, tidy
 from .working import Link, Working, is_value
 
 MOST_UNKNOWNS = 3
@@ -21,7 +21,7 @@ def solve_for_unknowns(work: Working, links: Links, target: Sequence[Formula], a
     wanted = list(terms(*target).values())
     unknowns: list[Term] = []
     for _ in range(4 * MOST_UNKNOWNS):
-        search = Search(links, work, unknowns)
+        search = Search(links, work, [*work.kernel.basis, *unknowns])
         search.run()
         edge = search.equation()
         if edge is not None:
@@ -50,7 +50,7 @@ def _is_free(search: Search, links: Links, work: Working, target: Sequence[Formu
     if not any(term.key in search.symbols[key] for term in still for key in terms(*target)):
         return True
     shift = {term.key: arbitrary(term.key + "'") for term in still}
-    other = Search(links, work, unknowns, shift)
+    other = Search(links, work, [*work.kernel.basis, *unknowns], shift)
     return other.run(terms(*target).values()) and all(search.evaluate(each) == other.evaluate(each) for each in target)
 
 
@@ -113,9 +113,9 @@ def solve_link(work: Working, link: Link, symbols: Sequence[Term]) -> None:
 
 
 def _root(work: Working, fact: Fact, symbol: Term) -> Fact:
-    witnesses = [each for each in work.values.values() if list(terms(each.right)) == [symbol.key]]
-    if isinstance(symbol, Parameter):
-        stated = [work.kernel.given(each) for each in work.premises.givens if each.relation.op == "="]
-        witnesses += [each for each in stated if isinstance(each.left, Term) and is_value(each.right) and size(each.right) < 20]
-    root = work.kernel.root(fact, symbol, witnesses)
-    return work.writer.show(root, "the only root that keeps every probability possible")
+    witnesses = [each for each in work.values.values() if terms(each.right).keys() <= {symbol.key}]
+    stated = list(map(work.kernel.given, work.premises.givens))
+    limits = [each for each in stated if each.op != "="]
+    witnesses += [each for each in stated if each.op == "=" and isinstance(each.left, Term) and is_value(each.right)]
+    root = work.kernel.root(fact, symbol, witnesses + limits)
+    return work.writer.show(root, "the only root that " + ("fits the givens" if limits else "keeps every probability possible"))

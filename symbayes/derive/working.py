@@ -110,7 +110,7 @@ class Working:
             return "given"
         if link.inline:
             reasons = [self.reason(*each) for each in zip(link.inline, fact.parents[1:])]
-            return f"{RULES[link.rule].sentence}; {max(reasons, key=lambda reason: 'rule' not in reason)}"
+            return f"split into cases; {max(reasons, key=lambda reason: 'rule' not in reason)}"
         if link.rule == "independence":
             if not fact.grounds:
                 return "chain rule" if len(link.arguments[0]) > 2 else "product rule"
@@ -153,7 +153,8 @@ class Working:
             return [f"put {what}", *target] if target else [f"put in {what}"]
         if not cited or len(cited) > 5:
             return ["substitute", *target]
-        return ["put ", *listed(cited), *target] if target else ["by ", *listed(cited)]
+        givens = ["the givens"] * (len(cited) < len(known))
+        return ["put ", *listed([*cited, *givens]), *target] if target else ["by ", *listed([*cited, *givens])]
 
     def evaluate(self, formula: Formula) -> Fact:
         """The formula with all that is known put in."""

@@ -85,7 +85,7 @@ def ancestry(facts: Iterable[Fact]) -> Iterator[Fact]:
 class Kernel:
     """`written` is what the question itself takes to be non-zero.
 
-    With `provisos`, a divisor made of parameters alone is allowed and recorded there, for the answer to state.
+    With `provisos`, a divisor made of parameters and `basis` terms alone is allowed and recorded, for the answer to state.
     """
 
     def __init__(
@@ -94,8 +94,9 @@ class Kernel:
         written: Iterable[Formula] = (),
         forced: Callable[[Formula], bool] = lambda formula: False,
         provisos: list[Formula] | None = None,
+        basis: Sequence[Term] = (),
     ) -> None:
-        self.premises, self.provisos = premises, provisos
+        self.premises, self.provisos, self.basis = premises, provisos, basis
         self.signs = Signs(premises.logic, premises.stems, forced)
         self.signs.assume([*premises.written, *written])
         self._givens = {id(given) for given in premises.givens}
@@ -123,11 +124,14 @@ class Kernel:
             if self.signs.nonzero(formula):
                 continue
             symbols = terms(formula).values()
-            if self.provisos is None or not symbols or not all(isinstance(each, Parameter) for each in symbols):
+            if self.provisos is None or not symbols or not all(map(self.is_free, symbols)):
                 raise Refused("a divisor or a condition could be zero")
             _require(not equal(formula, ZERO), "a divisor is zero")
             self.provisos.append(formula)
         return needs
+
+    def is_free(self, term: Term) -> bool:
+        return isinstance(term, Parameter) or term in self.basis
 
     def _defined(self, *formulas: Formula) -> list[Formula]:
         return self._nonzero([part for formula in formulas for part in nonzero_parts(formula)])
@@ -236,13 +240,17 @@ class Kernel:
         return self._fact(equation(term, ZERO), "null-event", (zero,), (), self._defined(term))
 
     def root(self, fact: Fact, symbol: Term, witnesses: Sequence[Fact]) -> Fact:
-        """The one real root of a polynomial equation that keeps every witness, a probability in the symbol, possible."""
+        """The one real root of a polynomial equation that fits the witnesses: values in the symbol, and inequalities."""
         from .roots import possible_roots
 
         _require(fact.op == "=" and list(terms(fact.left, fact.right)) == [symbol.key], "not an equation in one unknown")
-        self._values(witnesses)
-        bounded = [(symbol, symbol)] + [(each.left, each.right) for each in witnesses]
-        roots = possible_roots(fact.relation, symbol, bounded, lambda term: self.signs.sign(term, False) == POSITIVE)
+        equations = [each for each in witnesses if each.op == "="]
+        limits = [each.relation for each in witnesses if each.op in COMPARISONS and each.op != "="]
+        for term in [symbol, *[each.left for each in equations]]:
+            if isinstance(term, Prob | Count):
+                limits.append(Relation(term, ">" if self.signs.sign(term, False) == POSITIVE else ">=", ZERO))
+                limits += [Relation(term, "<=", ONE)] * isinstance(term, Prob)
+        roots = possible_roots(fact.relation, symbol, self._values(equations), limits)
         if roots is None or len(roots) != 1:
             raise Refused("there is not exactly one possible root")
         return self._fact(equation(symbol, roots[0]), "root", (fact, *witnesses))
