@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from ..core.events import Name
 from ..core.formulas import Formula, Number, Relation
@@ -14,7 +16,11 @@ from ..derive.answer import Answer, BayesTable, Example, Solution
 from ..proof.derivation import Section, Step
 from . import folding
 from .document import ELLIPSIS, Block, Derivation, Document, Heading, Paragraph, Table, Text, listed
+from .figures import KINDS
 from .problems import Setter, run_on, sentence, stroked
+
+if TYPE_CHECKING:
+    from .figures.choose import Illustrator
 
 # For an answer that brings no sentence of its own.
 VERDICTS = {
@@ -28,8 +34,8 @@ VERDICTS = {
 }
 
 
-def solution_document(solution: Solution, figures: bool = True, whole: bool = False) -> Document:
-    """`whole` turns folding off. Figures cost time, so leave them out for a format that does not show them."""
+def solution_document(solution: Solution, figures: bool | str = True, whole: bool = False) -> Document:
+    """`whole` turns folding off. `figures` may name a kind. They cost time, so leave them out for a format without them."""
     problem = solution.problem
     working = Working(problem, whole, figures)
     blocks, givens = working.opening()
@@ -48,7 +54,7 @@ def named(document: Document, file: str) -> Document:
 class Working(Setter):
     problem: Problem
     whole: bool = False
-    figures: bool = True
+    figures: bool | str = True
 
     def answer(self, answer: Answer) -> list[Block]:
         blocks = self.sections(answer.sections)
@@ -59,7 +65,19 @@ class Working(Setter):
             blocks += self.example(example)
         if answer.assumptions:
             blocks.append(Paragraph(self.text(run_on(answer.assumptions)), "note"))
-        return blocks + [Paragraph(self.text(note), "note") for note in answer.notes]
+        return blocks + [Paragraph(self.text(note), "note") for note in answer.notes] + self.figure(answer)
+
+    @cached_property
+    def _illustrator(self) -> Illustrator:
+        from .figures.choose import Illustrator
+
+        return Illustrator(self.problem, self.figures if isinstance(self.figures, str) else "auto")
+
+    def figure(self, answer: Answer) -> list[Block]:
+        if figure := self.figures and self._illustrator.figure(answer):
+            return [figure]
+        kind = KINDS.get(str(self.figures))
+        return [Paragraph((f"No {kind} can be drawn for this question.",), "note")] if kind else []
 
     def source(self) -> list[Block]:
         return [Paragraph(sentence(("Source: ", *self.problem.source)), "note")] if self.problem.source else []

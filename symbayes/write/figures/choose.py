@@ -1,0 +1,104 @@
+"""Which picture fits a question."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import partial
+
+from ...core.errors import InputError, OverBudget
+from ...core.events import SURE, Or, Tally, subevents
+from ...core.formulas import Parameter, Prob
+from ...core.problem import Family, Problem
+from ...derive.answer import Answer
+from ..document import Figure
+from . import CHOICES, tables, trees, updating, venn
+from .known import Known
+from .picture import Picture
+from .scene import Scene
+from .svg import svg
+from .tikz import tikz
+
+Layout = Callable[[Scene], Picture | None]
+LAYOUTS: dict[str, Layout] = {
+    "tree": trees.tree,
+    "frequencies": trees.frequencies,
+    "table": tables.two_way,
+    "bayes": updating.bayes_table,
+    "area": updating.area,
+    "venn": venn.venn,
+    "posterior": updating.before_and_after,
+    "sensitivity": updating.sensitivity,
+}
+WIDEST = 70  # ems; shrunk to the page, a wider picture could not be read
+RARE = Fraction(1, 10)  # a prior so small that people misjudge the posterior, unless they see counts
+
+
+def figure_for(answer: Answer, kind: str = "auto") -> Figure | None:
+    """`kind` is "auto" for the picture that fits best, "none", or one of `KINDS`. None if there is no such picture."""
+    return Illustrator(answer.problem, kind).figure(answer)
+
+
+class Illustrator:
+    """For the questions of one problem. Left to choose, it draws the same events in the same way only once."""
+
+    def __init__(self, problem: Problem, kind: str = "auto") -> None:
+        if kind not in CHOICES:
+            raise InputError(f"there is no kind of figure called {kind!r}", f"choose one of {', '.join(CHOICES)}")
+        self.kind, self.known = kind, Known(problem)
+        self._drawn: set[frozenset[str]] = set()
+
+    def figure(self, answer: Answer) -> Figure | None:
+        found = self.picture(answer)
+        return found and Figure(tikz(found[1]), svg(found[1]), found[1].caption)
+
+    def picture(self, answer: Answer) -> tuple[str, Picture] | None:
+        """With the name of its kind."""
+        if self.kind == "none" or answer.status in ("inconsistent", "undefined", "undecided") or answer.problem.all(Family):
+            return None
+        self.known.learn(answer)
+        try:
+            scene = Scene(self.known, answer)
+            subject = frozenset(scene.stages if len(self.known.variables) > 3 else ())
+            if self.kind == "auto" and subject in self._drawn:
+                return None
+            for kind, layout in self._candidates(scene):
+                if (picture := layout(scene)) and (bounds := picture.bounds()).right - bounds.left <= WIDEST:
+                    self._drawn.add(subject)
+                    return kind, picture
+        except OverBudget:
+            pass
+        return None
+
+    def _candidates(self, scene: Scene) -> Iterator[tuple[str, Layout]]:
+        question, status = scene.answer.question, scene.answer.status
+        if self.kind != "auto":
+            if self.kind in LAYOUTS:
+                yield self.kind, LAYOUTS[self.kind]
+        elif (status == "solved" and not question.in_terms_of) or (question.kind == "decide" and status != "underdetermined"):
+            yield from _fitting(scene)
+
+
+def _fitting(scene: Scene) -> Iterator[tuple[str, Layout]]:
+    """The best first. A layout gives nothing if the givens do not determine it."""
+    known, given = scene.known, scene.given
+    in_stages = any(variable in scene.causes for variable in scene.stages) and not known.counted
+    if in_stages:
+        reverses = given is not SURE and bool(scene.hypotheses) and scene.stages[0] in scene.logic.variables(scene.subject)
+        if reverses and len(scene.hypotheses) == 2:
+            prior = known.value(Prob(scene.hypotheses[0]))
+            if isinstance(known.stated.get(Prob(scene.hypotheses[0]).key), Parameter) and isinstance(prior, Parameter):
+                yield "sensitivity", updating.sensitivity
+            if (share := known.fraction(Prob(scene.hypotheses[0]))) and min(share, 1 - share) <= RARE:
+                yield "frequencies", partial(trees.frequencies, whole_only=True)
+            if Prob(given).key in known.stated:
+                yield "area", partial(updating.area, only_if_telling=True)
+        if len(scene.hypotheses) <= 4 or not reverses:
+            yield "tree", trees.tree
+        if reverses:
+            yield "posterior", updating.before_and_after
+    if len(known.variables) == 3 or any(isinstance(part, Or | Tally) for event in known.events for part in subevents(event)):
+        if not scene.causes or len(known.variables) == 2:
+            yield "venn", partial(venn.venn, only_if_telling=True)
+    if len(known.variables) == 2 and not any(each.origin == "uniform" for each in known.givens):
+        yield "table", partial(tables.two_way, only_if_telling=True)
