@@ -27,6 +27,7 @@ import click
 
 from ..core.errors import InputError
 from ..core.problem import NOTATIONS, Problem
+from ..write.figures import CHOICES
 from ..write.files import encoded, refuse_inputs, save
 from ..write.formats import SUFFIXES, WITH_FIGURES, render
 
@@ -68,6 +69,7 @@ def output_options(more: Mapping[str, str] | None = None) -> Callable[[Command],
         click.option("-o", "--output", "path", metavar="FILE", help="Write to this file, not to standard output."),
         click.option("--fragment", is_flag=True, help="LaTeX or HTML to put inside a document of your own."),
         click.option("--whole", is_flag=True, help="Do not fold a long derivation."),
+        click.option("--figure", type=click.Choice(CHOICES), default="auto", help="The picture in LaTeX, HTML or PDF."),
     ]
 
     def decorate(command: Command) -> Command:
@@ -75,6 +77,7 @@ def output_options(more: Mapping[str, str] | None = None) -> Callable[[Command],
         def wrapped(format: str | None, path: str | None, fragment: bool, whole: bool, notation: Any, **arguments: Any) -> Any:
             file = None if path in (None, "-") else Path(path or "")
             output = Output(format or format_for(file, suffixes), file, fragment, whole, notation)
+            output.figure = arguments.pop("figure")
             if output.format == "pdf" and file is None and sys.stdout.isatty():
                 raise click.UsageError("a PDF cannot be shown in a terminal: name a file with -o")
             return command(output=output, **arguments)
@@ -135,6 +138,7 @@ class Output:
     fragment: bool = False
     whole: bool = False
     notation: Mapping[str, Any] = field(default_factory=dict)
+    figure: str = "auto"
     status: int = SETTLED
     _inputs: list[str | Path] = field(default_factory=list)
     _documents: list[tuple[str, Document]] = field(default_factory=list)
@@ -169,7 +173,7 @@ class Output:
         def document() -> Document:
             from ..write.solutions import solution_document
 
-            return solution_document(solution, self.format in WITH_FIGURES, self.whole)
+            return solution_document(solution, self.format in WITH_FIGURES and self.figure, self.whole)
 
         settled = all(each.status in answer.SETTLED for each in solution)
         self.add(solution.problem.file, lambda: solution_record(solution), document, settled)

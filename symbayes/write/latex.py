@@ -178,7 +178,7 @@ class LatexWriter(Writer):
         return "\n".join(tables)
 
     def figure(self, figure: Figure) -> str:
-        caption = [rf"\par\nopagebreak{{\small {self.text(figure.caption)}\par}}"] if figure.caption else []
+        caption = [rf"\\*[0.6em]\parbox{{0.86\linewidth}}{{\centering\small {self.text(figure.caption)}}}"] if figure.caption else []
         return environment("center", [rf"\fitted{{{figure.tikz.strip()}}}", *caption])
 
     def items(self, items: Items) -> str:

@@ -46,7 +46,7 @@ class Illustrator:
         if kind not in CHOICES:
             raise InputError(f"there is no kind of figure called {kind!r}", f"choose one of {', '.join(CHOICES)}")
         self.kind, self.known = kind, Known(problem)
-        self._drawn: set[frozenset[str]] = set()
+        self._drawn: list[set[str]] = []
 
     def figure(self, answer: Answer) -> Figure | None:
         found = self.picture(answer)
@@ -59,16 +59,24 @@ class Illustrator:
         self.known.learn(answer)
         try:
             scene = Scene(self.known, answer)
-            subject = frozenset(scene.stages if len(self.known.variables) > 3 else ())
-            if self.kind == "auto" and subject in self._drawn:
+            subject = set(scene.stages if len(self.known.variables) > 2 else self.known.variables)
+            if self.kind == "auto" and (any(subject <= drawn for drawn in self._drawn) or self._leads_up(scene, subject)):
                 return None
             for kind, layout in self._candidates(scene):
                 if (picture := layout(scene)) and (bounds := picture.bounds()).right - bounds.left <= WIDEST:
-                    self._drawn.add(subject)
+                    self._drawn.append(set(self.known.variables) if kind == "venn" else subject)
                     return kind, picture
         except OverBudget:
             pass
         return None
+
+    def _leads_up(self, scene: Scene, subject: set[str]) -> bool:
+        """Whether the next question asks for a conditional probability of the same events, which shows more."""
+        questions = self.known.problem.questions
+        following = next((after.target for at, after in zip(questions, questions[1:]) if at is scene.answer.question), None)
+        if scene.given is not SURE or not isinstance(following, Prob) or following.given is SURE:
+            return False
+        return subject == set(scene.logic.variables(following.event & following.given))
 
     def _candidates(self, scene: Scene) -> Iterator[tuple[str, Layout]]:
         question, status = scene.answer.question, scene.answer.status

@@ -9,7 +9,7 @@ from functools import cached_property
 from math import prod
 
 from ...core.errors import OverBudget
-from ...core.events import SURE, Event, negate
+from ...core.events import SURE, Event, conjuncts, negate
 from ...core.formulas import ONE, Count, Div, Formula, Number, Parameter, Prob, minus, product, terms, total, walk
 from ...core.logic import Logic
 from ...core.numbers import approximation, constant, decimal_text, fraction_text, spelled
@@ -32,7 +32,8 @@ class Known:
             left, op, right = given.relation
             if op == "=" and isinstance(left, Prob | Count) and all(isinstance(t, Parameter) for t in terms(right).values()):
                 self.stated.setdefault(left.key, right)
-        self._values: dict[str, Formula | None] = dict(self.stated)
+        self._derived: dict[str, Formula | None] = {}
+        self._seeks_parameter = any(isinstance(question.target, Parameter) for question in problem.questions)
         spellings = [each.text for each in self.stated.values() if isinstance(each, Number) and each.value.denominator > 1]
         self.percentages = bool(spellings) and all(text.endswith("%") for text in spellings)
 
@@ -61,35 +62,56 @@ class Known:
         for step in answer.steps if answer.status == "solved" else ():
             term, last = step.sides[0], step.sides[-1]
             if isinstance(term, Prob | Count) and all(op == "=" for op in step.ops) and (value := constant(last)) is not None:
-                if constant(self._values.get(term.key) or term) is None:
-                    self._values[term.key] = self.number(value, isinstance(term, Prob))
+                self._derived[term.key] = self.number(value, isinstance(term, Prob))
 
     def value(self, term: Prob | Count) -> Formula | None:
         """A number, or a formula in the problem's parameters."""
-        if term.key not in self._values:
-            self._values[term.key] = self._rest(term) or self._entailed(term)
-        return self._values[term.key]
+        written = self._written(term)
+        if written and not (self._seeks_parameter and constant(written) is None):
+            return written
+        if term.key not in self._derived:
+            self._derived[term.key] = self._along_branch(term) or self._entailed(term)
+        return self._derived[term.key] or written
 
     def fraction(self, term: Prob | Count) -> Fraction | None:
         value = self.value(term)
         return constant(value) if value else None
 
+    def _written(self, term: Prob | Count) -> Formula | None:
+        return self.stated.get(term.key) or self._rest(term)
+
+    def _along_branch(self, term: Prob | Count) -> Formula | None:
+        """P(A and B) as P(A) P(B | A), which can be had for parameters too."""
+        if (
+            isinstance(term, Prob)
+            and term.given is SURE
+            and len(pair := conjuncts(term.event)) == 2
+            and not self._seeks_parameter
+        ):
+            for first, second in (pair, pair[::-1]):
+                if (start := self._written(Prob(first))) and (branch := self._written(Prob(second, first))):
+                    return self.times(start, branch)
+        return None
+
     def _rest(self, term: Prob | Count) -> Formula | None:
-        """What the other cases leave."""
+        """What the other cases leave, spelled as they are."""
         if isinstance(term, Count):
             return None
         ways = [[negate(term.event)]]
         if point := self.logic.point(term.event):
             ways.append([each for at, each in enumerate(self.logic.outcomes[point[0]]) if at != point[1]])
         for others in ways:
-            values = [value for each in others if (value := self._values.get(Prob(each, term.given).key))]
-            if len(values) == len(others):
-                return self.worked(minus(ONE, *values))
+            values = [value for each in others if (value := self.stated.get(Prob(each, term.given).key))]
+            if values and len(values) == len(others):
+                rest = self.worked(minus(ONE, *values))
+                in_fractions = all(isinstance(value, Div) for value in values)
+                return Number(rest.value) if in_fractions and isinstance(rest, Number) else rest
         return None
 
     def _entailed(self, term: Prob | Count) -> Formula | None:
         try:
-            value = self._worlds.value(term) if self._worlds else None
+            # Where no exact world turns up, asking would start z3, which no picture is worth.
+            value = self._worlds.value(term) if self._worlds and self._worlds.samples(term, count=1) else None
         except OverBudget:
             return None
         return None if value is None else self.number(value, isinstance(term, Prob))

@@ -8,11 +8,12 @@ from itertools import accumulate
 from ...core.events import SURE, both
 from ...core.formulas import ONE, Formula
 from ..document import Text
-from .picture import FAINT, GUIDE, THIN, WHITE, Box, Path, Picture
+from .picture import FAINT, THIN, WHITE, Box, Path, Pen, Picture
 from .scene import Scene
 
 MOST_ROWS, MOST_COLUMNS = 10, 6
 ROW = 2.0
+DERIVED = Pen(0.3, (2.5, 1.5))
 
 
 def set_cells(picture: Picture, rows: Sequence[Sequence[Text]], shades: Sequence[Sequence[int]], least: float) -> list[float]:
@@ -66,11 +67,11 @@ def two_way(scene: Scene, only_if_telling: bool = False) -> Picture | None:
         picture.add(Path([(x, 0), (x, len(texts) * ROW)], THIN if x in (edges[1], edges[-2]) else FAINT))
     derived = [(x, y) for y, row in enumerate(cases, 1) for x, c in enumerate(row, 1) if values[c.key] and not is_given[c.key]]
     for x, y in derived:
-        picture.add(Box(edges[x] + 0.4, y * ROW + 0.3, edges[x + 1] - 0.4, (y + 1) * ROW - 0.3, GUIDE))
+        picture.add(Box(edges[x] + 0.4, y * ROW + 0.3, edges[x + 1] - 0.4, (y + 1) * ROW - 0.3, DERIVED))
     picture.caption = (
         "Counts." if known.counted else "Joint probabilities.",
         " Those in dashed boxes follow from the givens." * bool(derived),
-        " The givens leave those marked ? open." * (not all(values.values())),
+        " A question mark stands where no value is known." * (not all(values.values())),
         *scene.reading(shades.values()),
     )
     return picture

@@ -156,19 +156,14 @@ def frequencies(scene: Scene, whole_only: bool = False) -> Picture | None:
             picture.label(x, top + 0.15 + (row + 0.5) * LINE, line)
         for child in node.children:
             under, fork = child.place * slot, top + high + 1
-            picture.add(Path([(x, top + high), (x, fork), (under, fork), (under, top + high + drop)], _pen(child)))
+            picture.add(Path([(x, top + high), (x, fork), (under, fork), (under, top + high + drop)]))
             picture.label(under + 0.35, fork + 1, chances[id(child)], 0)
     picture.caption = (f"What to expect of {count(Fraction(1))} cases.",)
     dark = sum([shares[id(leaf)] for leaf in leaves if leaf.shade == DARK], Fraction(0))
     shaded = sum([shares[id(leaf)] for leaf in leaves if leaf.shade], Fraction(0))
     if scene.given is not SURE and dark:
-        picture.caption += (
-            f" Of the {count(shaded)} with ",
-            scene.given,
-            f" (shaded), {count(dark)} have ",
-            scene.event,
-            " (darker).",
-        )
+        among = f" Of the {count(shaded)} where ", scene.given, " holds (shaded), "
+        picture.caption += (*among, scene.event, f" holds in {count(dark)} (darker).")
     elif dark:
-        picture.caption += (f" Of these, {count(dark)} have ", scene.event, " (shaded).")
+        picture.caption += (" ", scene.event, f" holds in {count(dark)} of them (shaded).")
     return picture

@@ -105,14 +105,15 @@ def before_and_after(scene: Scene) -> Picture | None:
 
 def bars(scene: Scene, hypotheses: Sequence[Event], priors: list[Fraction], posteriors: list[Fraction]) -> Picture:
     known, picture = scene.known, scene.picture()
-    longest, thick = max(priors + posteriors), 1.1
+    longest, thick = max(priors + posteriors), 1.15
     pitch = 2 * thick + 0.6
     for at, hypothesis in enumerate(hypotheses):
         picture.label(-0.5, at * pitch + thick, (hypothesis,), 1)
+        end = 16 * float(max(priors[at], posteriors[at]) / longest)
         for top, value, fill in ((at * pitch, priors[at], WHITE), (at * pitch + thick, posteriors[at], DARK)):
             right = 16 * float(value / longest)
             picture.add(Box(0, top, right, top + thick, THIN, fill))
-            picture.label(right + 0.4, top + thick / 2, known.rounded(value) if value else (ZERO,), 0)
+            picture.label(end + 0.4, top + thick / 2, known.rounded(value) if value else (ZERO,), 0)
     picture.add(Path([(0, -0.3), (0, len(hypotheses) * pitch - 0.3)]))
     picture.caption = "The probability of each hypothesis before (white) and after (grey) learning ", scene.given, "."
     return picture

@@ -41,7 +41,7 @@ def venn(scene: Scene, only_if_telling: bool = False) -> Picture | None:
     texts = [known.shown(value) if any(values) else () for value in values]
     picture = scene.picture()
     wide, is_pair = picture.width(*texts), len(variables) == 2
-    radius = max(3.6, wide + 1) if is_pair else max(4.6, 1.5 * wide + 1)
+    radius = max(3.6, wide + 1) if is_pair else max(4.6, 1.6 * wide + 1)
     if is_pair:
         centres: list[Point] = [(-radius / 2, 0), (radius / 2, 0)]
         places = {(0,): (-radius, 0.0), (1,): (radius, 0.0), (0, 1): (0.0, 0.0)}
@@ -49,7 +49,7 @@ def venn(scene: Scene, only_if_telling: bool = False) -> Picture | None:
         angles = (210, 330, 90)
         centres = [on_circle((0, 0), radius / sqrt(3), angle) for angle in angles]
         places = {(0, 1, 2): (0, 0), **{(at,): on_circle((0, 0), radius * 1.06, angles[at]) for at in range(3)}}
-        places |= {pair: on_circle((0, 0), radius * 0.68, angle) for pair, angle in (((0, 1), 270), ((0, 2), 146), ((1, 2), 34))}
+        places |= {pair: on_circle((0, 0), radius * 0.72, angle) for pair, angle in (((0, 1), 270), ((0, 2), 148), ((1, 2), 32))}
     names = [(logic.outcomes[variable][0],) for variable in variables]
     top, bottom = centres[0][1] - radius - 1.7, centres[-1][1] + radius + (1.5 if is_pair else 0.7)
     corner = radius * 0.9
@@ -68,6 +68,6 @@ def venn(scene: Scene, only_if_telling: bool = False) -> Picture | None:
     if not is_pair:
         picture.label(radius * 0.8 + 0.4, bottom - 1.4, names[2], 0)
     lead = f"The {'count' if known.counted else 'probability'} of each region; the areas are not to scale."
-    unsettled = " The givens leave those marked ? open." * (not all(values))
+    unsettled = " A question mark stands where no value is known." * (not all(values))
     picture.caption = (lead + unsettled if any(values) else "The events as regions.", *scene.reading(shades))
     return picture
