@@ -161,7 +161,7 @@ class Prover:
         variables = list(dict.fromkeys([*self.basis.variables, *parameters]))
         for size in range(highest + 1):
             for each in self.hypotheses:
-                if each.fact.op == "=" and degree(each.gap) + size <= highest and len(free) <= 4 * MOST_COLUMNS:
+                if each.fact.op == "=" and degree(each.gap) + size <= highest and len(free) <= 2 * MOST_COLUMNS:
                     for keys in combinations_with_replacement(variables, size):
                         factors = tuple(self.basis.symbols[key] for key in keys)
                         free.append(Column(factors, (each,), multiply({tuple(sorted(keys)): Fraction(1)}, each.gap)))
@@ -171,7 +171,7 @@ class Prover:
             strict = all(each.fact.op in ("<", ">") for each in group)
             for factor in self._products(events + [SURE] * self.counts, range(min(highest - degree(gaps), 3) + 1)):
                 signed.append(Column(factor.factors, group, multiply(gaps, factor.polynomial), strict and factor.strict))
-        if len(free) > 4 * MOST_COLUMNS or len(signed) + len(scales) > MOST_COLUMNS:
+        if len(free) > 2 * MOST_COLUMNS or len(signed) + len(scales) > MOST_COLUMNS:
             raise OverBudget("too many products")
         equations = Echelon([column.polynomial for column in free])
         rows: list[Polynomial] = []

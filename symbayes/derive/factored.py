@@ -229,7 +229,7 @@ class Factored:
         if self.focus in above and self.focus not in variables and self.focus not in fixed and self.focus:
             if plan := self._total(event, given, self.focus):
                 return plan
-        if len(split) == 1 and split[0] not in variables and (len(variables) == 1 or self._is_root(split[0], fixed)):
+        if len(split) == 1 and split[0] not in variables and (len(variables) == 1 or len(points) < len(variables)):
             if plan := self._total(event, given, split[0]):
                 return plan
         loose = [each for each in variables if each not in known]

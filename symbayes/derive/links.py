@@ -26,7 +26,7 @@ from ..core.formulas import (
 )
 from ..core.problem import Independent, Network
 from ..proof.premises import Premises
-from ..proof.rule import COUNTS, condition
+from ..proof.rule import COUNTS, condition, measure
 from ..worlds.space import Space
 from .working import Link
 
@@ -91,7 +91,12 @@ class Links:
     def _add(self, cost: int, rule: str, *arguments: Any, solves: Iterable[Term] = ()) -> None:
         link = Link(rule, arguments)
         relation = link.relation()
-        self.edges.append(Edge(link, relation, terms(relation.left, relation.right), cost, tuple([each.key for each in solves])))
+        found = terms(relation.left, relation.right)
+        # A union that the author did not write is a detour.
+        cost += 2 * sum(
+            [isinstance(t, Prob | Count) and isinstance(t.event, Or) and t.event not in self._named for t in found.values()]
+        )
+        self.edges.append(Edge(link, relation, found, cost, tuple([each.key for each in solves])))
 
     def _conditions(self) -> dict[int, Event]:
         written = [term.given for term in self._probabilities if isinstance(term, Prob)]
@@ -162,15 +167,16 @@ class Links:
 
         def split(mask: int, parts: Iterable[int], cost: int) -> None:
             pieces = [part for part in parts if part]
-            if len(pieces) > 1 and all([piece in events for piece in pieces]) and frozenset(pieces) not in done:
+            is_new = frozenset(pieces) not in done or (given is COUNTS and mask == inside)
+            if len(pieces) > 1 and all([piece in events for piece in pieces]) and is_new:
                 done.add(frozenset(pieces))
                 self._add(cost + len(pieces), "additivity", events.get(mask, SURE), [events[piece] for piece in pieces], given)
 
         for mask, event in events.items():
             if (other := inside & ~mask) in events and frozenset([mask, other]) not in done:
                 done.add(frozenset([mask, other]))
-                unwritten = [each for each in (event, events[other]) if isinstance(each, Or) and each not in self._named]
-                self._add(2 + len(unwritten), "complement", events[other], event, given)
+                pair = [measure(each, given) for each in (event, events[other])]
+                self._add(2, "complement", events[other], event, given, solves=pair)
         for mask in (inside, *events):
             for parts in outcomes:
                 split(mask, [mask & part for part in parts], 2)

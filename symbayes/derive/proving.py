@@ -8,7 +8,7 @@ from functools import partial
 from ..core.events import SURE
 from ..core.formulas import ONE, Formula, Number, Parameter, Prob, Relation, Term, events_of, substitute, terms
 from ..core.numbers import COMPARISONS, constant
-from ..core.problem import Question
+from ..core.problem import Network, Question
 from ..proof.algebra import equal
 from ..proof.kernel import Fact
 from ..proof.rules import RULES
@@ -88,7 +88,7 @@ class Prover:
             self._by_factoring,
             *[partial(self._by_rewriting, strict=False, basis=each) for each in BASES],
         ]
-        large = len(self.solver.logic.outcomes) > FEW_VARIABLES
+        large = len(self.solver.logic.outcomes) > FEW_VARIABLES or self.solver.problem.all(Network)
         yield from (structured, [certify]) if large else ([certify], structured)
 
     def _as_given(self, work: Working, claim: Relation) -> Fact | None:
@@ -141,7 +141,7 @@ class Prover:
 
     def _as_theorem(self, work: Working, claim: Relation) -> Fact | None:
         """A claim that is itself a theorem gets that theorem's derivation, and never just its name."""
-        routes = self._routes(work, claim, True, "whole") or []
+        routes = (claim.op == "=" and self._routes(work, claim, True, "whole")) or []
         if len(routes) != 1 or (rule := RULES.get((link := routes[0][1]).rule)) is None or rule.proof is None:
             return None
         work.link = link

@@ -18,6 +18,7 @@ from .links import Edge, Links
 from .working import Link, Route, Working
 
 PRIME = 4_294_967_311
+SYMMETRIC = ("complement", "same-event", "irrelevance")  # they read as well backwards
 
 
 def arbitrary(key: str) -> Fraction:
@@ -95,7 +96,9 @@ class Search:
         if not edge.solves or key in edge.solves:
             forwards = isinstance(edge.relation.left, Term) and edge.relation.left.key == key
             cost = (
-                edge.cost + (0 if forwards or edge.cost == 2 else 1 if edge.cost else 2) + (len(edge.terms) > 1 and not edge.cost)
+                edge.cost
+                + (0 if forwards or edge.link.rule in SYMMETRIC else 1 if edge.cost else 2)
+                + (len(edge.terms) > 1 and not edge.cost)
             )
             heappush(self._heap, (cost + sum([self.costs.get(each, 0) for each in edge.terms]), index, key))
 

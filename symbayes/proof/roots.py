@@ -27,8 +27,12 @@ def possible_roots(
     tests = [relation_to_sympy(each) for each in filled if terms(each.left, each.right).keys() == {symbol.key}]
 
     def excluded(root: sympy.Expr) -> bool:
-        gaps = [(type(test), sympy.expand((test.lhs - test.rhs).subs(x, root))) for test in tests]
-        return bool(bottom.subs(x, root).is_zero) or any(gap.is_real and test(gap, 0) is sympy.false for test, gap in gaps)
+        if root.is_Rational:
+            return bottom.subs(x, root) == 0 or any(test.subs(x, root) is sympy.false for test in tests)
+        # An irrational root is excluded only by a margin that rounding cannot explain.
+        near = sympy.N(root, 80)
+        gaps = [(type(test), sympy.N((test.lhs - test.rhs).subs(x, near), 60)) for test in tests]
+        return any(gap.is_real and abs(gap) > 1e-30 and test(gap, 0) is sympy.false for test, gap in gaps)
 
     kept = [root for root in dict.fromkeys(polynomial.real_roots()) if not excluded(root)]
     try:
@@ -42,6 +46,6 @@ def _in_radicals(root: sympy.Expr, polynomial: sympy.Poly) -> sympy.Expr:
     if root.has(sympy.CRootOf):
         for shift in (0, 1):
             for closed in sympy.roots(polynomial.shift(shift), cubics=False, quartics=False):
-                if closed.is_real and abs(sympy.N(closed + shift - root, 60)) < 1e-50:
-                    return closed + shift
+                if not closed.has(sympy.I) and abs(sympy.N(closed + shift - root, 60)) < 1e-50:
+                    return sympy.trigsimp(closed) + shift
     return root

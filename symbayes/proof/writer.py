@@ -32,6 +32,11 @@ class Line:
     rule: str
 
 
+def _name(rule: str, arguments: Sequence[Any]) -> str:
+    """The addition rule for three events is another theorem than that for two."""
+    return f"{rule}-{len(arguments[0])}" if rule == "addition" else rule
+
+
 class Writer:
     """One attempt at an answer. Nothing reaches the book before `finish`, so a failed attempt is simply dropped."""
 
@@ -79,20 +84,19 @@ class Writer:
         record = RULES[rule]
         if self._proved and record.proof and (proved := self._proved.get(record.form(*arguments))):
             return proved
-        name = f"{rule}-{len(arguments[0])}" if rule == "addition" else rule
         if self.start == "counts" and rule in ("definition", "product") and "definition" not in self.cited:
             if len(arguments) == 2 or arguments[2] is SURE:
                 counted = self._lemma("conditional probability from counting", from_counts, *arguments[:2])
                 if rule == "definition":
                     return counted
-        elif record.proof and not record.routine and self.start != "theorems" and name not in self.cited:
-            self.cited.add(name)
+        elif record.proof and not record.routine and self.start != "theorems" and _name(rule, arguments) not in self.cited:
             return self.prove(rule, *arguments)
         return self.kernel.apply(rule, *arguments)
 
     def prove(self, rule: str, *arguments: Any) -> Fact:
         """A theorem with its derivation, wherever derivations start."""
         record = RULES[rule]
+        self.cited.add(_name(rule, arguments))
         return self._lemma(record.title.replace("The ", "the ", 1), record.proof, *arguments)
 
     def _lemma(self, title: str, proof: Any, *arguments: Any) -> Fact:
