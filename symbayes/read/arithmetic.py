@@ -36,7 +36,7 @@ from .sums import resolved, without_dots
 from .tokens import Token, tokenize
 
 FACTORS = frozenset(("word", "number", "(", "{", "frac", "binom", "sqrt", "indexed", "oo", "vulgar", "recurring"))
-_HEADS = {
+HEADS = {
     **dict.fromkeys(PROBABILITIES, "P"),
     **{"n": "n", "N": "n", "f": "f", "E": "E", "Var": "Var", "var": "Var", "BF": "BF", "bf": "BF"},
     **dict.fromkeys(("odds", "Odds", "ODDS", "O"), "odds"),
@@ -114,9 +114,9 @@ class Parser(EventParser):
     def denominator(self) -> Formula:
         slash = self.take()
         bottom = self._power() if self.glued() and slash.text == "/" else self._fraction()
-        if self.scope.strict and self.token.kind in FACTORS and not self.is_times() and self.multiplies(bottom):
-            if not isinstance(bottom, Number) or self.glued():
-                self.fail("it is not clear where the denominator ends", "write a / (b c) or (a / b) c")
+        beside = self.scope.strict and self.token.kind in FACTORS and not self.is_times() and self.multiplies(bottom)
+        if beside and (not isinstance(bottom, Number) or self.glued()):
+            self.fail("it is not clear where the denominator ends", "write a / (b c) or (a / b) c")
         return bottom
 
     def is_times(self) -> bool:
@@ -144,17 +144,17 @@ class Parser(EventParser):
     def _fraction(self) -> Formula:
         """3/5, written with no space, is one factor."""
         top = self._power()
-        if self.token.kind == "/" and isinstance(top, Number) and self.peek().kind == "number" and self.glued() and self.glued(1):
+        if self.token.kind == "/" and isinstance(top, Number) and self.peek().kind == "number" and self.binds_tightly():
             start = self.at
             self.take()
             bottom = self._power()
             if isinstance(bottom, Number) and not (self.token.kind == "word" and self.glued()):
-                return self.slashed(top, bottom)
+                return Div(top, bottom)
             self.go(start)
         return top
 
-    def slashed(self, top: Number, bottom: Number) -> Formula:
-        return Div(top, bottom)
+    def binds_tightly(self) -> bool:
+        return self.glued() and self.glued(1)
 
     def _power(self) -> Formula:
         before = self.depth
@@ -274,7 +274,7 @@ class Parser(EventParser):
         token, after = self.token, self.peek()
         name = token.text
         if after.kind == "(" or (after.kind == "{" and name in PROBABILITIES and name != "p" and not token.braced):
-            head = _HEADS.get(name) or ("P" if name.startswith("P_") else "")
+            head = HEADS.get(name) or ("P" if name.startswith("P_") else "")
             if head and not (name in ("p", "n", "N", "f", "O") and self._holds_arithmetic()):
                 return self._applied(head)
             if re.fullmatch("[a-z]Pr?", name):
@@ -324,6 +324,8 @@ class Parser(EventParser):
     def _applied(self, head: str) -> Formula:
         name, opener = self.take(), self.take()
         outer, self.in_event = self.in_event, True
+        # Equation editors write P\left( {A|B} \right).
+        braces = self.token.kind == "{" and self.peek(self.closer(0) + 1).kind == ")" and self.take()
         of = self.expression() if head in ("E", "Var") else None
         event = SURE if of else self.event()
         against = self.event() if head in ("odds", "BF") and self.accept(":") else None
@@ -336,6 +338,8 @@ class Parser(EventParser):
             self.fail("there is one bar too many", "write P(A | B, C) for two conditions; a count takes none")
         if head == "BF" and given is SURE:
             self.expected("'|'", "name the evidence, as in BF(H1 : H2 | E)")
+        if braces:
+            self.close(braces)
         self.close(opener)
         self.in_event = outer
         given = self.without_background(given)

@@ -79,6 +79,16 @@ class Cursor:
         """Whether that token touches the one before it."""
         return self.peek(ahead).start == self.peek(ahead - 1).end
 
+    def closer(self, ahead: int) -> int:
+        """How far ahead the bracket that opens there is closed, or 0."""
+        depth = 0
+        for at in range(self.at + ahead, min(self.at + 300, len(self.tokens))):
+            kind = self.tokens[at].kind
+            depth += (kind in ("(", "{")) - (kind in (")", "}"))
+            if not depth:
+                return at - self.at
+        return 0
+
     def accept(self, kind: str) -> bool:
         return self.token.kind == kind and bool(self.take())
 
@@ -149,7 +159,9 @@ class Cursor:
             gap = self.text[self.peek(-1).end : self.token.start]
             if self.token.kind == "," and not self.listing and not gap and self.peek().kind == "number" and self.glued(1):
                 self.take()
-            elif self.token.kind == "{" and self.peek().kind == "," and self.peek(2).kind == "}" and self.peek(3).kind == "number":
+            elif (
+                self.token.kind == "{" and self.peek().kind == "," and self.peek(2).kind == "}" and self.peek(3).kind == "number"
+            ):
                 self.go(self.at + 3)
             elif re.fullmatch(r"\d{3}(\.\d+)?", self.token.text) and gap in (" ", "\\,", "\xa0", "\u202f", "\u2009"):
                 if len(parts[0]) > 3 or parts[0][0] == "0" or self.listing:

@@ -17,7 +17,7 @@ _KEYWORDS = frozenset((*_AND, *_OR, "given", "implies"))
 _STARTS = frozenset(("word", "number", "(", "{", "not", "~", "!", "bar", "empty"))
 _ENDS = frozenset((")", "}", "|", ",", ";", ":", "cap", "cup", "wedge", "&", "end", "->", "=>", "line", "row"))
 _SIGNS = {"+": "+", "-": "-", "⁺": "+", "⁻": "-"}
-_COUNTS = {word: count for count, word in enumerate("zero one two three four five six seven eight nine ten".split())}
+_COUNTS = {word: count for count, word in enumerate(("zero", "one", "two", "three", "four", "five", "six"))}
 _SHORT = re.compile(r"[^\W\d_](_?\d+|_\w|_\{.*\})?")
 
 
@@ -110,13 +110,10 @@ class EventParser(Cursor):
         token, before = self.token, self.depth
         self.enter()
         word = token.text.lower()
-        if word == "non" and self.peek().kind == "-" and self.starts_event(2):
+        is_sign = token.kind in ("not", "~", "!") or word in ("not", "no") or (token.kind == "-" and not self._compares())
+        if word in ("non", "1") and self.peek().kind == "-" and self.peek(2).kind == "word" and not self._compares():
             self.take()
-        elif token.text == "1" and self.peek().kind == "-" and self.peek(2).kind == "word" and not self._compares():
-            self.take()
-        elif not (token.kind in ("not", "~", "!", "-") or word in ("not", "no")) or not self.starts_event(1) or (
-            token.kind == "-" and self._compares()
-        ):
+        elif not (is_sign and self.starts_event(1)):
             event = self._complements(self._atom())
             self.depth = before
             return event
@@ -266,7 +263,8 @@ class EventParser(Cursor):
     def _comparison(self) -> Event:
         first, outer = self.token, (self.listing, self.in_event)
         self.listing = self.in_event = True
-        left, parts = self._operand(), []
+        left = self._operand()
+        parts: list[Event] = []
         if self.accept("in"):
             opener = self.take()
             while not parts or self.accept(","):
@@ -293,7 +291,8 @@ class EventParser(Cursor):
                 return Parameter(self.phrase())
             if name_key(token.text) in self.scope.values and after.kind not in ("+", "-", "*", "/", "^"):
                 return Parameter(self.take().text)
-            if after.kind == "-" and (start := self.at) >= 0:
+            if after.kind == "-":
+                start = self.at
                 if (name := self.phrase()) in self.scope.values:
                     return Parameter(name)
                 self.go(start)
@@ -301,7 +300,12 @@ class EventParser(Cursor):
 
     def _compared(self, left: Formula, op: str, right: Formula, token: Token) -> Event:
         scope = self.scope
-        if left.key not in scope.variables and right.key in scope.variables and op in ("=", "!=") and not terms(left).keys() & scope.variables.keys():
+        if (
+            left.key not in scope.variables
+            and right.key in scope.variables
+            and op in ("=", "!=")
+            and not terms(left).keys() & scope.variables.keys()
+        ):
             left, right = right, left
         event = Compare(left, op, right)
         if not scope.strict:
@@ -314,7 +318,9 @@ class EventParser(Cursor):
             if key in scope.variables or term.name in self.bound:
                 continue
             if not declared:
-                self.fail(f"the variable '{term.name}' is not declared", f"add a line such as 'variable {term.name}: 0, 1'", token)
+                self.fail(
+                    f"the variable '{term.name}' is not declared", f"add a line such as 'variable {term.name}: 0, 1'", token
+                )
             if left.key not in scope.variables or term is not right or term not in declared[0].values or op not in ("=", "!="):
                 values = ", ".join(v.name if isinstance(v, Parameter) else str(v.value) for v in declared[0].values[:8])
                 self.fail(f"cannot compare {declared[0].name} with '{term.name}' in this way", f"its values are {values}", token)

@@ -45,7 +45,9 @@ def name_notes(problem: Problem, scope: Scope, declared: Collection[str]) -> Ite
     for key, (name, _) in scope.names.items():
         if key in declared:
             continue
-        if key not in given and (similar := _similar(key, [other for other in given if other in scope.names or other in scope.aliases])):
+        if key not in given and (
+            similar := _similar(key, [other for other in given if other in scope.names or other in scope.aliases])
+        ):
             meant = Name(scope.names[similar][0] if similar in scope.names else similar)
             yield (Name(name), " occurs in no given. Did you mean ", meant, "?")
         stem = re.sub(r"^(?:not|non|no)[_-]?(?=\w\w)|^(?:not|Not|No)(?=[A-Z])", "", key)

@@ -7,13 +7,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
 
 from ..core import limits
 from ..core.errors import InputError, OverBudget
 from ..core.events import SURE, Event, Name, name_key, negate
 from ..core.formulas import ONE, Call, Div, Formula, Number, Parameter, Pow, Prob, Relation, equation, substitute, terms, walk
-from ..core.numbers import constant, decimal_text
+from ..core.numbers import constant
 from ..core.problem import (
     NOTATIONS,
     STARTS,
@@ -35,27 +34,15 @@ from .files import with_plain_lines
 from .formulas import declare, finish
 from .names import name_notes, refuse_run_together
 from .prose import read_prose
+from .ranges import read_values
 from .spellings import RELATIONS
+from .statements import GROUPINGS, KEYWORDS, PROSE, QUESTIONS, Entry, split_statements
 from .tables import read_table
 from .tokens import tokenize
 
-_PROSE = ("title", "text", "source")
-_GROUPINGS = ("partition", "exclusive", "exhaustive")
-_QUESTIONS = ("find", "prove", "decide")
 # Each group is read before the next; all other statements come last.
 _DECLARATIONS = (("let", "vary"), ("variable",), ("event",), ("background", "partition"))
-KEYWORDS = (*_PROSE, *_GROUPINGS, *_QUESTIONS, *"from let vary variable event background independent network table data".split())
-_KEYWORD = re.compile(rf"\s*({'|'.join(KEYWORDS)})\b(?!\s*(?:[=<>~|*/^+]|implies\b|-\s))\s*[:：]?", re.IGNORECASE)
 _LAW = re.compile(r"(?:[~∼]|\\sim\b)\s*(?:\\[a-z]+\{)?\\?[A-Za-z]+\}?\s*(?:\\left)?\(")
-
-
-class Entry(NamedTuple):
-    """One statement: where it starts, where what follows its keyword starts, and where it ends."""
-
-    keyword: str
-    start: int
-    body: int
-    end: int
 
 
 def read_problem(text: str, file: str = "", values: Mapping[str, Formula] | None = None) -> Problem:
@@ -77,40 +64,15 @@ def read_problem(text: str, file: str = "", values: Mapping[str, Formula] | None
         raise error.place(text, file) from None
 
 
-def _entries(text: str) -> tuple[str, list[Entry]]:
-    """The statements, and the text with its comments blanked."""
-    entries: list[Entry] = []
-    kept, at, margin, prose = [], 0, None, False
-    for line in text.split("\n"):
-        content = line.lstrip()
-        indent = len(line) - len(content)
-        if content.startswith("#"):
-            line = " " * len(line)
-        elif content:
-            margin = indent if margin is None else min(margin, indent)
-            continues = indent > margin or (entries and entries[-1].keyword == "table" and content[0] == "|")
-            if not continues:
-                found = _KEYWORD.match(line)
-                keyword = found[1].lower() if found else ""
-                entries.append(Entry(keyword, at + indent, at + (found.end() if found else indent), at))
-                prose = keyword in _PROSE
-            code, mark, comment = line.partition("#")
-            prose |= entries[-1].keyword == "event" and ":" in code
-            if mark and not prose:
-                line = code + " " * (1 + len(comment))
-            entries[-1] = entries[-1]._replace(end=at + len(line.rstrip(" ")))
-        kept.append(line)
-        at += len(line) + 1
-    return "\n".join(kept), entries
-
-
 class _Reader:
     def __init__(self, text: str, file: str, values: Mapping[str, Formula], constants: set[str]) -> None:
         self.problem = Problem(file=file, text=text)
-        self.text, self.entries = _entries(text)
+        self.text, self.entries = split_statements(text)
         self.values = {name_key(name): value for name, value in values.items()}
-        self.formal = "\n".join([self.text[e.body : e.end] for e in self.entries if e.keyword not in (*_PROSE, "event")])
-        self.scope = Scope(True, self.problem.aliases, self.problem.variables, constants=constants, comma=comma_style(self.formal))
+        self.formal = "\n".join([self.text[e.body : e.end] for e in self.entries if e.keyword not in (*PROSE, "event")])
+        self.scope = Scope(
+            True, self.problem.aliases, self.problem.variables, constants=constants, comma=comma_style(self.formal)
+        )
         self.starts = [0, *(found.end() for found in re.finditer("\n", text))]
         self.declared: set[str] = set()
         self.described: list[tuple[Event, str]] = []
@@ -131,7 +93,7 @@ class _Reader:
             if "let" in keywords:
                 self._settle()
         for entry in self.entries:
-            if not any(entry.keyword in keywords for keywords in (*_DECLARATIONS, _PROSE)):
+            if not any(entry.keyword in keywords for keywords in (*_DECLARATIONS, PROSE)):
                 self._read(entry)
         problem.statements.sort(key=lambda statement: statement.line)
         refuse_run_together(scope, self.declared)
@@ -140,11 +102,13 @@ class _Reader:
         for entry in self.entries:
             if entry.keyword == "text":
                 problem.paragraphs.append(read_prose(self.text[entry.body : entry.end], scope))
-            elif entry.keyword in _PROSE:
+            elif entry.keyword in PROSE:
                 setattr(problem, entry.keyword, read_prose(self.text[entry.body : entry.end], scope))
         chosen = {kind: max(choices, key=lambda choice: scope.styles[choice]) for kind, choices in NOTATIONS.items()}
         comma = bool(scope.styles["decimal comma"])
-        problem.notation = Notation(*chosen.values(), decimal_comma=comma, background=scope.background)
+        problem.notation = Notation(
+            chosen["probability"], chosen["intersection"], chosen["complement"], comma, background=scope.background
+        )
         problem.decimals = comma or re.search(r"(?<!\.)\.\d|%|\de-\d|\bpercent\b", self.formal) is not None
         return problem
 
@@ -163,12 +127,12 @@ class _Reader:
         try:
             if keyword == "event":
                 self._event(parser, self.text[end + 1 : entry.end].strip())
-            elif keyword in _QUESTIONS:
+            elif keyword in QUESTIONS:
                 self._question(parser, line, keyword)
             elif keyword == "partition" and (family := self._family(parser, line)):
                 self.problem.statements.append(family)
                 self.scope.families.append(family)
-            elif keyword in _GROUPINGS or keyword == "independent":
+            elif keyword in GROUPINGS or keyword == "independent":
                 self.problem.statements.append(self._relationship(parser, line, keyword))
             elif keyword:
                 getattr(self, f"_{keyword}")(parser, line)
@@ -210,37 +174,8 @@ class _Reader:
 
     def _vary(self, parser: Parser, line: int) -> None:
         key = self._set(parser, "vary p: 0.01, 0.02", ":")
-        values = self._values(parser)
+        values = read_values(parser)
         self.problem.varied[key], self.problem.varied_lines[key], self.problem.settings[key] = tuple(values), line, values[0]
-
-    def _values(self, parser: Parser) -> list[Formula]:
-        """A list, or a range with an optional step."""
-        first = parser.token
-        if not any(token.kind in ("..", "...") for token in parser.tokens):
-            return parser.items()
-        parser.listing = any(token.kind == "," and parser.text[token.end : token.end + 1] == " " for token in parser.tokens)
-        ends = [self._bound(parser)]
-        while parser.accept(",") and parser.token.kind != "...":
-            ends.append(self._bound(parser))
-        if not (parser.accept("..") or parser.accept("...")):
-            parser.expected("'..'", "write a range as 1..6")
-        parser.accept(",")
-        high = self._bound(parser)
-        step = self._bound(parser) if parser.accept_words("step") else ONE
-        start, stop, size = (constant(formula) for formula in (ends[0], high, step))
-        if len(ends) > 1 and start is not None and (second := constant(ends[1])) is not None:
-            size = second - start
-        if start is None or stop is None or size is None or size <= 0 or stop < start or (size == 1 and (stop - start) % 1):
-            parser.fail("the range is not clear", "write it from low to high, as 1..6 or 0.01..0.05 step 0.01", first)
-        if (stop - start) / size >= limits.VALUES:
-            parser.fail(f"the range has more than {limits.VALUES:,} values", token=first)
-        spelling = "".join(formula.text for formula in (ends[0], step) if isinstance(formula, Number))
-        return [_in_range(start + i * size, spelling) for i in range(int((stop - start) / size) + 1)]
-
-    def _bound(self, parser: Parser) -> Formula:
-        if parser.peek().kind == "..." or parser.peek().text.lower() == "uniform":
-            return parser.primary()
-        return parser.expression()
 
     def _settle(self) -> None:
         """Put the settings into each other, in whatever order they were written."""
@@ -268,9 +203,11 @@ class _Reader:
         if uniform:
             del parser.tokens[last - (parser.tokens[last - 1].kind == ",") : -1]
         values: list[Number | Parameter] = []
-        if all(token.kind != "word" or name_key(token.text) in self.scope.settings or token.text == "step"
-               for token in parser.tokens[parser.at :]) and any(token.kind == "number" for token in parser.tokens[parser.at :]):
-            for formula in self._values(parser):
+        if all(
+            token.kind != "word" or name_key(token.text) in self.scope.settings or token.text == "step"
+            for token in parser.tokens[parser.at :]
+        ) and any(token.kind == "number" for token in parser.tokens[parser.at :]):
+            for formula in read_values(parser):
                 if (value := constant(formula)) is None:
                     parser.fail("a value must be a number or a name", token=first)
                 values.append(formula if isinstance(formula, Number) else Number(value))
@@ -400,7 +337,11 @@ class _Reader:
             _within_limits(link.left, link.right)
         if len(links) > 1:
             for before, token in zip(parser.tokens, parser.tokens[1 : parser.at]):
-                if before.kind in ("number", ")", "percent") and token.kind == "word" and "\n" in self.text[before.end : token.start]:
+                if (
+                    before.kind in ("number", ")", "percent")
+                    and token.kind == "word"
+                    and "\n" in self.text[before.end : token.start]
+                ):
                     parser.fail("this line is indented, so it continues the one above", "remove the indent", token)
         return links
 
@@ -432,7 +373,7 @@ class _Reader:
         else:
             parser.accept_words("that")
             word = parser.token.text.lower()
-            if word in (*_GROUPINGS, "independent") and parser.peek().kind not in RELATIONS:
+            if word in (*GROUPINGS, "independent") and parser.peek().kind not in RELATIONS:
                 parser.take()
                 partitions = list(self.scope.partitions)
                 questions = [Question(line, kind, claim=self._relationship(parser, line, word))]
@@ -472,13 +413,6 @@ def _marks(parser: Parser) -> Fraction | None:
     del tokens[start:-1]
     parser.go(0)
     return marks
-
-
-def _in_range(value: Fraction, spelling: str) -> Number:
-    """A value of a range, spelled as its start and step are."""
-    if "%" in spelling and (text := decimal_text(100 * value)):
-        return Number(value, text + "%")
-    return Number(value, decimal_text(value) if "." in spelling or "e" in spelling else "")
 
 
 def _within_limits(*formulas: Formula) -> None:

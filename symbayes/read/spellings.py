@@ -65,26 +65,27 @@ WORDS = {
     **{"\\PP": "P", "\\bbP": "P", "\\bP": "P", "\\p": "P", "\\Pb": "P", "\\Pro": "P", "\\EE": "E", "\\ell": "l"},
     **{"\\var" + name: name for name in ("epsilon", "theta", "phi", "rho", "sigma", "pi")},
 }
+
+
+def word_set(words: str, prefix: str = "") -> frozenset[str]:
+    return frozenset(prefix + word for word in words.split())
+
+
 # Commands that change only how something looks.
-IGNORED = frozenset(
-    "\\" + name
-    for name in [
-        *"left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm mleft mright".split(),
-        *"displaystyle textstyle scriptstyle limits nolimits nonumber notag space thinspace enspace medspace".split(),
-        *"rm bf it sf tt cal em bfseries itshape noindent centering allowbreak protect qedhere relax xspace strut".split(),
-        *"tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge".split(),
-        *",;:! >/\n",
-    ]
+IGNORED = {"\\ ", "\\\n"} | word_set(
+    """left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm mleft mright , ; : ! > /
+    displaystyle textstyle scriptstyle limits nolimits nonumber notag space thinspace enspace medspace
+    rm bf it sf tt cal em bfseries itshape noindent indent centering allowbreak protect qedhere relax xspace strut
+    tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge""",
+    "\\",
 )
-WRAPPERS = frozenset(
-    "\\" + name
-    for name in [
-        *"mathbb mathbf mathrm mathit mathsf mathtt mathcal mathscr mathds mathbbm Bbb boldsymbol bm pmb operatorname".split(),
-        *"boxed fbox framebox underline ensuremath mathop mathbin mathrel underbrace overbrace smash Aboxed num".split(),
-        *"cancel bcancel xcancel textbf mathnormal lefteqn ovalbox hl uline".split(),
-    ]
+WRAPPERS = word_set(
+    """mathbb mathbf mathrm mathit mathsf mathtt mathcal mathscr mathds mathbbm Bbb boldsymbol bm pmb operatorname
+    boxed fbox framebox underline ensuremath mathop mathbin mathrel underbrace overbrace smash Aboxed num
+    cancel bcancel xcancel textbf mathnormal lefteqn ovalbox hl uline""",
+    "\\",
 )
-TEXT_WRAPPERS = frozenset("\\" + name for name in "text textrm textit textsf texttt textsc textup textnormal mbox hbox emph".split())
+TEXT_WRAPPERS = word_set("text textrm textit textsf texttt textsc textup textnormal mbox hbox emph intertext", "\\")
 
 PROBABILITIES = {
     **dict.fromkeys(("P", "Prob", "prob", "PROB", "Probability", "probability", "Р"), "P"),

@@ -58,7 +58,9 @@ def read_table(text: str, start: int, end: int, scope: Scope, line_of: Callable[
     top, *rows = [_cells(text, *line) for line in lines]
     width = max(map(len, rows)) - 1
     if width < 1 or len(top) not in (width, width + 1):
-        raise InputError("the headings do not match the columns", "split the cells of each row with | or tabs", offset=lines[0][0])
+        raise InputError(
+            "the headings do not match the columns", "split the cells of each row with | or tabs", offset=lines[0][0]
+        )
     columns = [heading(span) for span in top[-width:]]
     heads, cells = [], []
     for (row_start, _), row in zip(lines[1:], rows):
@@ -78,4 +80,6 @@ def read_table(text: str, start: int, end: int, scope: Scope, line_of: Callable[
         raise InputError("the cells are neither counts nor probabilities", hint, offset=lines[1][0])
     scope.styles["counts"] += counts
     statements = _partition(heads, scope, line_of(start)) + _partition(columns, scope, line_of(lines[0][0]))
-    return statements + [Given(line, equation(Count(event) if counts else Prob(event), cell), "table") for line, event, cell in cells]
+    return statements + [
+        Given(line, equation(Count(event) if counts else Prob(event), cell), "table") for line, event, cell in cells
+    ]

@@ -13,12 +13,13 @@ from .spellings import IGNORED, SIGNS, TEXT_WRAPPERS, WORDS, WRAPPERS
 class Token:
     """`kind` is "word", "number", "line", "command", "other", "end" or a key of the table of signs."""
 
-    __slots__ = ("kind", "text", "start", "end", "prose", "braced")
+    __slots__ = ("kind", "text", "start", "end", "prose", "braced", "gap", "maths")
 
     def __init__(self, kind: str, text: str, start: int, end: int, prose: bool = False) -> None:
         self.kind, self.text, self.start, self.end = kind, text, start, end
         self.prose = prose  # inside \text{…}
         self.braced = False  # a word that had braces to itself
+        self.gap, self.maths = 0, False  # in homework: the break before it, and whether it is between maths delimiters
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.text!r}>"

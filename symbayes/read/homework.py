@@ -1,0 +1,109 @@
+"""A homework file as sections of chains, with what its prose says about them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..core import limits
+from ..core.errors import InputError
+from .chains import Chain, ChainReader, Unreadable
+from .cursor import Scope, comma_style
+from .files import with_plain_lines
+from .markup import clean
+
+_QUESTION = (
+    r"(?:problem|question|exercise|task|example|ex\.?|q|aufgabe|exercice|ejercicio|problema|esercizio|exercício|oppgave|задача)"
+    r"[ ~#]*\d+(?:\.\d+)*"
+)
+_HEADING = re.compile(
+    rf"^[ \t]*(?:#+[ \t]*(?P<markdown>.*)|(?:\\[a-z]+\*?[ {{\[]*)*(?P<plain>{_QUESTION})(?=[ \t]*(?:[.:)}}\](\[-]|$)).*"
+    rf"|\\(?:sub)?section\*?\{{(?P<tex>.*)|\\(?:begin\{{)?(?P<bare>question|problem|exercise|homeworkProblem)\b.*)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_WITHIN = re.compile(r"\W*(?:step|part|solution|answer|given|result|conclusion|proof|\(?[a-h][).]|[a-h]\W*$)", re.IGNORECASE)
+_ASSUMPTIONS = {
+    "independent": r"independen(?:t|ce)|indép|unabhängig|independiente|indipendent|独立|независим|\\(?:perp|indep)|[⊥⟂⫫]",
+    "exclusive": r"disjoint|exclusive|incompatible|disjunkt|excluyente|互斥|несовмест|\\(?:emptyset|varnothing)|∅",
+}
+_DEFINES = r"(?:=|:|–|—|-|\b(?:be|is|means?|denotes?|represents?|stands? for|for)\b)"
+
+
+@dataclass
+class Section:
+    title: str
+    line: int
+    text: str
+    numbered: bool = False  # its heading says that it is a question of its own
+    items: list[Chain | Unreadable] = field(default_factory=list)
+    loose: list[Chain] = field(default_factory=list)
+
+    @property
+    def chains(self) -> list[Chain]:
+        return [item for item in self.items if isinstance(item, Chain)]
+
+    @cached_property
+    def words(self) -> str:
+        """The text without LaTeX's commands and marks."""
+        return re.sub(
+            r"\\\\|\\(?:quad|qquad|item|newline)", "\n", re.sub(r"\\(?:text|math)[a-z]*|[${}&^_]|\\[()]", "", self.text)
+        )
+
+    def assumes(self, kind: str) -> bool:
+        """Whether the writer says that some events are "independent" or "exclusive"."""
+        found = re.finditer(rf"(\b(?:not|n't|non)\W+(?:\w+ )?)?(?:{_ASSUMPTIONS[kind]})", self.text, re.IGNORECASE)
+        return any(not each[1] for each in found)
+
+    def description(self, name: str) -> str:
+        """What the writer says that a name means."""
+        name = re.escape(name.replace("_", ""))
+        start = rf"(?<![\w|'])(?<![Pr]\(){name}"
+        end = rf"(?=[,.;\n=]|$|\band\b|\b[A-Z]\w? *{_DEFINES})"
+        found = re.search(rf"{start}[ \t]*{_DEFINES}[ \t]*(?!Pr?\b)([\"“'(]?[^\W\d][^\n,.;=]{{2,100}}?){end}", self.words)
+        found = found or re.search(rf"((?:\w\w+ ){{1,3}})\( *{name} *\)", self.words)
+        return found[1].strip() if found else ""
+
+
+@dataclass
+class Homework:
+    sections: list[Section]
+    pictures: list[int]
+    code: list[int]
+    cells: list[int]
+    scope: Scope  # as the reading left it
+
+
+def read_homework(text: str, file: str = "") -> Homework:
+    """The file's suffix says what markup it has. Raises InputError only if nothing of it can be read."""
+    text = with_plain_lines(text)
+    try:
+        if len(text) > limits.FILE_BYTES:
+            raise InputError(f"the file is larger than {limits.FILE_BYTES // 1_000_000} MB")
+        page = clean(text, file)
+    except InputError as error:
+        error.file = file
+        raise
+    text = page.text
+    scope = Scope(constants={"N", "e"} if re.search(r"\bn\(", text) else {"e"}, comma=comma_style(text) or "thousands")
+    reader = ChainReader(text, scope)
+    found = reader.read()
+    if sum(len(item.sides) - 1 for item in found.items if isinstance(item, Chain)) > limits.STEPS:
+        raise InputError(f"the file has more than {limits.STEPS:,} steps", "split it", file=file)
+    headings = [(0, "", False)]
+    for heading in _HEADING.finditer(text):
+        title = re.sub(r"\\[a-z]+|[{}$*]", "", heading[heading.lastgroup or 0]).strip()
+        numbered = bool(heading["bare"] or re.search(rf"\b{_QUESTION}", title, re.IGNORECASE))
+        if numbered or not _WITHIN.match(title):
+            headings.append((heading.start(), f"{title} {len(headings)}" if heading["bare"] else title, numbered))
+    starts = [start for start, _, _ in headings]
+    sections = [
+        Section(title, bisect_right(reader.starts, start), text[start:end], numbered)
+        for (start, title, numbered), end in zip(headings, [*starts[1:], len(text)])
+    ]
+    for item in found.items:
+        sections[bisect_right(starts, item.start) - 1].items.append(item)
+    for chain in found.loose:
+        sections[bisect_right(starts, chain.start) - 1].loose.append(chain)
+    return Homework(sections, page.pictures, page.code, page.cells, scope)
