@@ -9,7 +9,7 @@ from functools import partial
 from ...core.errors import InputError, OverBudget
 from ...core.events import SURE, Or, Tally, subevents
 from ...core.formulas import Parameter, Prob
-from ...core.problem import Family, Problem
+from ...core.problem import Family, Law, Problem
 from ...derive.answer import Answer
 from ..document import Figure
 from . import CHOICES, tables, trees, updating, venn
@@ -80,7 +80,13 @@ class Illustrator:
 
     def _candidates(self, scene: Scene) -> Iterator[tuple[str, Layout]]:
         question, status = scene.answer.question, scene.answer.status
-        if self.kind != "auto":
+        if self.known.problem.all(Law):
+            from . import laws  # it needs mpmath
+
+            layouts = {"likelihoods": laws.likelihoods, "posterior": laws.before_and_after, "sensitivity": laws.sensitivity}
+            kinds = ("likelihoods", "posterior") if self.kind == "auto" and status == "solved" else (self.kind,)
+            yield from ((kind, layouts[kind]) for kind in kinds if kind in layouts)
+        elif self.kind != "auto":
             if self.kind in LAYOUTS:
                 yield self.kind, LAYOUTS[self.kind]
         elif (status == "solved" and not question.in_terms_of) or (question.kind == "decide" and status != "underdetermined"):

@@ -13,7 +13,7 @@ from ...core.events import SURE, Event, conjuncts, negate
 from ...core.formulas import ONE, Count, Div, Formula, Number, Parameter, Prob, minus, product, terms, total, walk
 from ...core.logic import Logic
 from ...core.numbers import approximation, constant, decimal_text, fraction_text, spelled
-from ...core.problem import Given, Problem
+from ...core.problem import Given, Law, Problem
 from ...derive.answer import Answer
 from ...derive.tidy import tidy
 from ...worlds.worlds import Worlds
@@ -55,7 +55,7 @@ class Known:
     @cached_property
     def _worlds(self) -> Worlds | None:
         small = prod([len(self.logic.outcomes[variable]) for variable in self.variables]) <= MOST_OUTCOMES
-        return Worlds(self.problem, self.logic) if small else None
+        return Worlds(self.problem, self.logic) if small and not self.problem.all(Law) else None
 
     def learn(self, answer: Answer) -> None:
         """The kernel has accepted these steps, and reading a value off one costs nothing."""

@@ -10,11 +10,11 @@ from math import ceil, dist, floor, log10
 
 from ...core.formulas import Number
 from ..document import Text
-from .picture import BLACK, DARK, LINE, THIN, WHITE, Box, Circle, Path, Pen, Picture, Point
+from .picture import BLACK, LIGHT, LINE, THIN, WHITE, Box, Circle, Path, Pen, Picture, Point
 
 # They differ without colour.
 PENS = (Pen(1.0), Pen(1.0, (4, 2.5)), Pen(1.1, (1.1, 1.6)), Pen(1.0, (5, 2, 1, 2)), Pen(1.6, (), 45), Pen(1.6, (4, 2.5), 45))
-FILLS = (BLACK, WHITE, DARK, 62)
+FILLS = (BLACK, WHITE, 40, 68)
 FLATNESS = 0.012  # ems; a point that is nearer than this to the line through its neighbours is left out
 
 
@@ -58,7 +58,7 @@ class Axes:
             picture.add(Path([(-0.3, y), (0, y)]))
             picture.label(-0.55, y, (mark,), 1)
         picture.label(self.wide / 2, 1.1 + LINE, across)
-        picture.label(-1.5, -self.high - LINE, up, 0)
+        picture.label(-min(picture.width(up), 5), -self.high - LINE, up, 0)
 
     def curve(self, points: Sequence[Point], pen: Pen, fill: int | None = None) -> None:
         """What passes the top of the axes is cut off there."""
@@ -82,6 +82,10 @@ class Axes:
             (left, top), (right, _) = (self.at(x - 0.4 + 0.8 * at / count, y) for at in (index, index + 1))
             if top < -0.02:
                 self.picture.add(Box(left, top, right, 0, THIN._replace(width=0.3), FILLS[index]))
+
+    def band(self, left: float, right: float) -> None:
+        """Behind all else."""
+        self.picture.shapes.insert(0, Box(self.at(left, 0)[0], -self.high, self.at(right, 0)[0], 0, None, LIGHT))
 
     def dot(self, x: float, y: float) -> None:
         self.picture.add(Circle(self.at(x, y), 0.22, THIN, WHITE))

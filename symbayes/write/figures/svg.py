@@ -37,7 +37,8 @@ class SvgPrinter(UnicodePrinter):
         return escape(printable(words), quote=False)
 
     def applied(self, letter: str, inside: str) -> str:
-        return self.name(super().applied(letter, "")[:-2]) + self.brackets(inside)
+        spelled = super().applied(letter, "")[:-2]
+        return (self.name(spelled) if len(spelled) == 1 and spelled.isascii() else self.words(spelled)) + self.brackets(inside)
 
     def complement(self, inner: str, is_name: bool) -> str:
         if self.notation.complement == "bar":
