@@ -8,7 +8,7 @@ from typing import TypeVar
 from ..core.errors import InputError
 from ..core.events import Event, name_key
 from ..core.formulas import Count, Formula, Parameter, Relation, terms
-from ..core.problem import Family, Given, Grouping, Law, Problem, Variable
+from ..core.problem import NOTATIONS, Family, Given, Grouping, Law, Notation, Problem, Variable
 from .arithmetic import Parser
 from .cursor import Scope, comma_style
 from .tokens import tokenize
@@ -37,6 +37,12 @@ def scope_of(problem: Problem) -> Scope:
     if any(isinstance(term, Count) for term in used.values()):
         scope.constants.add("N")
     return scope
+
+
+def notation_of(scope: Scope) -> Notation:
+    """What the writer used most."""
+    probability, intersection, complement = (max(choices, key=scope.styles.__getitem__) for choices in NOTATIONS.values())
+    return Notation(probability, intersection, complement, bool(scope.styles["decimal comma"]), background=scope.background)
 
 
 def read_whole(text: str, scope: Scope, read: Callable[[Parser], T], start: int = 0, end: int | None = None) -> T:

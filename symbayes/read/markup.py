@@ -101,7 +101,9 @@ def _tex(page: Page) -> None:
 def _without_markers(text: str) -> str:
     """Bullets and the numbers of a list. In displayed mathematics, a leading minus subtracts."""
 
-    return "".join([part if i % 2 else _MARKER.sub(lambda found: blank(found[0]), part) for i, part in enumerate(_DISPLAY.split(text))])
+    return "".join(
+        [part if i % 2 else _MARKER.sub(lambda found: blank(found[0]), part) for i, part in enumerate(_DISPLAY.split(text))]
+    )
 
 
 def _markdown(page: Page) -> None:

@@ -14,7 +14,6 @@ from ..core.events import SURE, Event, Name, name_key, negate
 from ..core.formulas import ONE, Call, Div, Formula, Number, Parameter, Pow, Prob, Relation, equation, substitute, terms, walk
 from ..core.numbers import constant
 from ..core.problem import (
-    NOTATIONS,
     STARTS,
     Data,
     Family,
@@ -23,7 +22,6 @@ from ..core.problem import (
     Independent,
     Law,
     Network,
-    Notation,
     Problem,
     Question,
     Variable,
@@ -31,7 +29,7 @@ from ..core.problem import (
 from .arithmetic import Parser
 from .cursor import Scope, comma_style
 from .files import with_plain_lines
-from .formulas import declare, finish
+from .formulas import declare, finish, notation_of
 from .names import name_notes, refuse_run_together
 from .prose import read_prose
 from .ranges import read_values
@@ -104,12 +102,10 @@ class _Reader:
                 problem.paragraphs.append(read_prose(self.text[entry.body : entry.end], scope))
             elif entry.keyword in PROSE:
                 setattr(problem, entry.keyword, read_prose(self.text[entry.body : entry.end], scope))
-        chosen = {kind: max(choices, key=lambda choice: scope.styles[choice]) for kind, choices in NOTATIONS.items()}
-        comma = bool(scope.styles["decimal comma"])
-        problem.notation = Notation(
-            chosen["probability"], chosen["intersection"], chosen["complement"], comma, background=scope.background
+        problem.notation = notation_of(scope)
+        problem.decimals = (
+            problem.notation.decimal_comma or re.search(r"(?<!\.)\.\d|%|\de-\d|\bpercent\b", self.formal) is not None
         )
-        problem.decimals = comma or re.search(r"(?<!\.)\.\d|%|\de-\d|\bpercent\b", self.formal) is not None
         return problem
 
     def _is_law(self, entry: Entry) -> bool:

@@ -1,0 +1,1 @@
+"""Homework, judged line by line."""

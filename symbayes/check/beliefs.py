@@ -1,0 +1,164 @@
+"""The writer's own values, kept beside the true ones, so that a rounding or a mistake can be followed through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice, product
+
+from ..core.events import negate
+from ..core.formulas import ONE, Formula, Number, Prob, Relation, Term, minus, substitute, terms, walk
+from .facts import Facts, Point, has_terms, numbers, same, value
+from .rounding import Span, hull, is_decimal, is_plain_value, lone, precision, reach, rounds, window, worked_roughly
+from .rules import forms
+
+READINGS = 48  # of one side
+
+
+def solved(link: Relation, key: str, point: Point) -> Fraction | None:
+    """The value of one term that makes the link true, if the link is linear in it or in its inverse."""
+    gap = minus(link.left, link.right)
+    for place in (lambda x: x, lambda x: 1 / x):
+        a, b = (value(gap, {**point, key: place(Fraction(x))}) for x in (2, 3))
+        if a is not None and b is not None and a != b and (root := 2 - a / (b - a)):
+            found: Fraction = place(root)
+            if value(gap, {**point, key: found}) == 0:
+                return found
+    return None
+
+
+class Beliefs:
+    """Each record holds the line of the mistake that it comes from, or 0 if it is only rounded."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, list[tuple[Formula, int]]] = {}  # of a term
+        self.repairs: dict[Fraction, tuple[Formula, int]] = {}  # a wrong number, to what it should have been
+        self.roundings: dict[Fraction, list[Fraction]] = {}  # a rounded number, to the exact ones
+        self.slack = Fraction(0)  # relative, from givens of the writer's own that look rounded
+
+    def hold(self, term: Term, formula: Formula, line: int) -> None:
+        if term.key not in terms(formula):
+            self.values[term.key] = [(formula, line), *self.values.get(term.key, [])[:3]]
+            if isinstance(term, Prob):
+                other = Prob(negate(term.event), term.given).key
+                self.values[other] = [(minus(ONE, formula), line), *self.values.get(other, [])[:3]]
+
+    def mend(self, wrong: Fraction | None, right: Formula, line: int) -> None:
+        if wrong:
+            self.repairs.setdefault(1 - wrong, (minus(ONE, right), line))
+            self.repairs[wrong] = right, line
+
+    def note_rounding(self, written: Fraction, exact: Fraction) -> None:
+        self.roundings.setdefault(written, []).append(exact)
+        self.roundings.setdefault(1 - written, []).append(1 - exact)
+
+    def _with_values(self, formula: Formula, mistaken: bool) -> Iterator[tuple[Formula, int]]:
+        """Every way of putting in the writer's values."""
+        held = {
+            key: [each for each in self.values[key] if mistaken or not each[1]] for key in terms(formula) if key in self.values
+        }
+        held = {key: each for key, each in held.items() if each}
+        for chosen in islice(product(*[[*each, None] for each in held.values()]), READINGS):
+            used = {key: each for key, each in zip(held, chosen) if each}
+            if used:
+                yield substitute(formula, {key: each[0] for key, each in used.items()}), max(each[1] for each in used.values())
+
+    def _repair(self, node: Formula) -> tuple[Formula, int] | None:
+        if not is_plain_value(node) or (written := value(node, {})) is None:
+            return None
+        if written not in self.repairs and isinstance(node, Number) and is_decimal(node) and precision(node.text)[1] > 1:
+            return next((repair for wrong, repair in self.repairs.items() if rounds(node, wrong)), None)
+        return self.repairs.get(written)
+
+    def repaired(self, formula: Formula) -> Iterator[tuple[Formula, int]]:
+        """Every way of putting right the numbers that came from a mistake."""
+        spots = [(at, repair) for at, node in enumerate(walk(formula)) if (repair := self._repair(node))] if self.repairs else []
+        for chosen in islice(product((True, False), repeat=min(len(spots), 8)), READINGS):
+            if used := {at: repair for (at, repair), wanted in zip(spots, chosen) if wanted}:
+                yield replaced(formula, {at: repair[0] for at, repair in used.items()}), max(line for _, line in used.values())
+
+    def readings(self, formula: Formula, facts: Facts, mistaken: bool, worked: bool) -> Iterator[tuple[Formula, int]]:
+        """What the writer could take the side to be. A lone term may have been `worked` out by a rule."""
+        yield from self._with_values(formula, mistaken)
+        if mistaken:
+            yield from self.repaired(formula)
+        if worked and isinstance(formula, Term) and self.values:
+            for _, form in forms(formula, facts):
+                yield from islice(self._with_values(form, mistaken), 8)
+
+    def agree(self, left: Formula, right: Formula, facts: Facts, approximate: bool = False, first: bool = False) -> bool:
+        """Whether the sides are equal, up to the digits written. The `first` side of a chain may be rounded too."""
+        if first and lone(left) and not lone(right):
+            left, right = right, left
+        points = facts.points(left, right)
+        return bool(points) and all(self._agree_at(left, right, point, facts, approximate, first) for point in points)
+
+    def _agree_at(self, left: Formula, right: Formula, point: Point, facts: Facts, approximate: bool, first: bool) -> bool:
+        a, b = value(left, point), value(right, point)
+        if a is None or b is None:
+            return False
+        if same(a, b) or (self.slack and has_terms(left) and abs(a - b) <= self.slack * abs(b)):
+            return True
+
+        def spans(other: Formula, new: bool) -> dict[int, Span | None]:
+            exact = [found for node in walk(other) if node.parts or isinstance(node, Term) if (found := value(node, point))]
+            kept = {number.value for number in numbers(other)}
+            side = right if other is left else left
+            return {id(n): self._span(n, exact, kept, new, facts) for n in numbers(side) if n.text}
+
+        if alone := lone(right):
+            number, sign = alone
+            # One digit that is also a given's value was copied, not rounded.
+            copied = has_terms(left) and number.value in facts.given_values and number.text and precision(number.text)[1] < 2
+            if copied and not approximate:
+                return False
+            slack = self.slack * abs(a) if has_terms(left) else 0
+            low, high = window(number, approximate)
+            if low - slack <= sign * a <= high + slack or any(
+                low <= sign * v <= high for v in worked_roughly(left, point, number)
+            ):
+                return True
+            right_span: Span | None = (low, high) if sign > 0 else (-high, -low)
+        else:
+            if approximate and abs(a - b) <= abs(a) / 10 and (has_terms(right) or is_plain_value(right)):
+                return True
+            of_right = spans(left, True)
+            right_span = reach(right, point, lambda n: of_right.get(id(n)))
+        of_left = {} if lone(left) else spans(right if not alone else ONE, first and has_terms(left))
+        left_span = reach(left, point, lambda n: of_left.get(id(n)))
+        return bool(left_span and right_span and left_span[0] <= right_span[1] and right_span[0] <= left_span[1])
+
+    def _span(self, number: Number, exact: Sequence[Fraction], kept: set[Fraction], new: bool, facts: Facts) -> Span | None:
+        """How far a number may be from what it stands for. One that equals a given or a true value is exact."""
+        written = number.value
+        if written in self.roundings:
+            return min(written, *self.roundings[written]), max(written, *self.roundings[written])
+        if written in exact or not (is_decimal(number) or written >= 10):
+            return None
+        digits = precision(number.text)[1]
+        # A given as short as 0.25 is copied, not rounded.
+        worked = [each for each in exact if each not in facts.given_values or digits > 1 or 1000 % each.denominator]
+        if new and (span := hull(number, worked)) and (written not in kept or digits > 1):
+            return span
+        if written in kept or written in facts.given_values or written in facts.quantities or not is_decimal(number):
+            return None
+        if digits > 1:
+            return window(number) if new else hull(number, facts.quantities)
+        return (
+            hull(number, [each for each in facts.quantities if each not in facts.given_values or 1000 % each.denominator])
+            if new
+            else None
+        )
+
+
+def replaced(formula: Formula, changes: dict[int, Formula]) -> Formula:
+    """Nodes are numbered in written order."""
+    at = -1
+
+    def visit(node: Formula) -> Formula:
+        nonlocal at
+        at += 1
+        here, parts = at, [visit(part) for part in node.parts]
+        return changes.get(here) or (node.rebuild(parts) if parts else node)
+
+    return visit(formula)

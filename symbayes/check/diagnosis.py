@@ -1,0 +1,226 @@
+"""What went wrong in a false step, and how to say it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from math import lcm
+
+from ..core.errors import OverBudget
+from ..core.events import SURE, both
+from ..core.formulas import Div, Formula, Number, Prob, Relation, Term, equation, events_of, substitute, terms, walk
+from ..core.numbers import NotRational, approximation, spelled
+from ..core.problem import Prose
+from .beliefs import Beliefs, replaced
+from .facts import Facts, has_terms, is_probabilistic, same, value
+from .mistakes import MISTAKES, Confusion, confusions
+from .rounding import is_plain_value, lone, with_numbers
+from .rules import by_algebra, forms
+
+CROWD = 10_000_000  # the most cases that an example counts
+
+
+@dataclass
+class Diagnosis:
+    mistake: str | None
+    message: Prose
+    confusion: Confusion | None = None
+    miscopied: tuple[Fraction, Formula] | None = None  # a number, and what should stand in its place
+
+
+def confusion_in(left: Formula, right: Formula, facts: Facts, beliefs: Beliefs) -> Confusion | None:
+    """The known mistake that turns one side into the other."""
+    for before, after in ((left, right), (right, left)):
+        if not is_probabilistic(before):
+            continue
+        near = [after] if has_terms(after) else []
+        key = ("confusions", before.key, *terms(*near))
+        candidates = facts.remember(key, lambda: confusions(before, facts, near))  # noqa: B023
+        fitting: list[Confusion] = []
+        for each in candidates:
+            if fitting and each.depth > fitting[0].depth + (not lone(after)):
+                break
+            rough = lone(after) is not None
+            fits = beliefs.agree(each.formula, after, facts) if rough else facts.equal(each.formula, after)
+            if fits and not facts.equal(each.term, each.taken):
+                fitting.append(each)
+        if fitting:
+            return min(fitting, key=lambda each: _unlikeness(each, after, facts))
+    return None
+
+
+def _unlikeness(confusion: Confusion, written: Formula, facts: Facts) -> tuple[bool, bool, bool, int]:
+    """Two mistakes can give one value: P(A ∩ B) / P(A) is P(B | A). The shape of what was written tells them apart."""
+    formula = confusion.formula
+    exact = facts.equal(formula, written)
+    divides = isinstance(written, Div) and not (is_plain_value(written) and all(value(p, {}) % 1 == 0 for p in written.parts))  # type: ignore[operator]
+    return not by_algebra(formula, written), not exact, isinstance(formula, Div) != divides and not lone(written), confusion.depth
+
+
+def _miscopied(left: Formula, right: Formula, facts: Facts) -> tuple[Formula, Formula] | None:
+    """A number on the right, and the given value that makes the step true in its place."""
+    spots = [(at, node) for at, node in enumerate(walk(right)) if is_plain_value(node)][:24]
+    own = [facts.with_numbers(term) for term in islice(terms(left).values(), 12) if term is not left]
+    candidates = [*filter(None, own), *(facts.given_values[each] for each in islice(facts.given_values, 24))]
+    points = facts.points(left, right)
+    for at, node in spots if points else ():
+        wrong = value(node, {}) or Fraction(0)
+        for candidate in candidates:
+            if (meant := value(candidate, {})) is None:
+                continue
+            swaps = {1 - wrong: 1 - meant, wrong: meant}
+            tries = [replaced(right, {at: candidate})]
+            if isinstance(node, Number) and wrong != 1:
+                tries.append(with_numbers(right, lambda n: Number(swaps[n.value]) if n.value in swaps else n))  # noqa: B023
+            if any(all(same(value(left, point), value(each, point)) for point in points) for each in tries):
+                return node, candidate
+    return None
+
+
+def shown(exact: Fraction, facts: Facts) -> list[tuple[str, Formula]]:
+    """The end of a chain: the value, and its decimal if that says more."""
+    number = spelled(exact, facts.problem.decimals or not facts.givens)
+    if number.text or exact.denominator == 1:
+        return [("=", number)]
+    near = approximation(exact, 4)
+    return [*([("=", number)] if exact.denominator < 10**6 else []), ("=" if near.value == exact else "approx", near)]
+
+
+def chained(first: Formula, rest: list[tuple[str, Formula]]) -> tuple[Relation, ...]:
+    sides = [first, *(side for _, side in rest)]
+    return tuple(Relation(left, op, right) for left, (op, right) in zip(sides, rest) if left.key != right.key or op != "=")
+
+
+def same_terms_as_a_rule(left: Formula, right: Formula, facts: Facts) -> bool:
+    """Whether the step has just the terms of a rule, put together in another way."""
+    used = terms(left, right).keys()
+    return len(used) > 2 and any(
+        terms(term, form).keys() == used for term in terms(left, right).values() for _, form in forms(term, facts, [left, right])
+    )
+
+
+def diagnose(link: Relation, before: Formula | None, above: set[str], facts: Facts, beliefs: Beliefs) -> Diagnosis:
+    """`before` is what the left side was last said to equal, and `above` holds the terms of the equation above."""
+    left, op, right = link
+    if op not in ("=", "approx"):
+        return Diagnosis(
+            None if has_terms(left) or has_terms(right) else "arithmetic", ("This does not follow from what is given.",)
+        )
+    if lone(left) and has_terms(right):
+        left, right = right, left
+    worked = before if before is not None and not is_plain_value(before) else left
+    if has_terms(worked) or has_terms(right):
+        if found := confusion_in(left, right, facts, beliefs):
+            return Diagnosis(found.mistake.id, found.sentence, found)
+    exact = facts.constant(worked)
+    comes_to = (
+        [part for sign, side in shown(exact, facts)[-1:] for part in (" is " if sign == "=" else " is about ", side)]
+        if exact is not None
+        else []
+    )
+    unequal: Prose = (
+        (worked, *comes_to, ", not ", right, ".") if comes_to and is_plain_value(right) else ("The two sides are not equal.",)
+    )
+    if not has_terms(worked) and not has_terms(right):
+        other = facts.constant(right)
+        if comes_to and other is not None and not is_plain_value(right):
+            unequal = ("The side before this one", *comes_to, ", but this one is ", shown(other, facts)[-1][1], ".")
+        return Diagnosis("arithmetic", unequal)
+    if not is_probabilistic(worked, right):
+        return Diagnosis("algebra", unequal)
+    if isinstance(worked, Term) and is_plain_value(right):
+        complement = isinstance(worked, Prob) and Prob(~worked.event, worked.given).key
+        if worked.key in facts.stated:
+            return Diagnosis("wrong-value", (worked, " is given as ", facts.stated[worked.key], ", not ", right, "."))
+        if exact is None:
+            return Diagnosis(None, ("What is given does not make ", worked, " equal to ", right, "."))
+        copied = value(right, {}) in facts.given_values
+        return Diagnosis(
+            "wrong-value" if copied else "arithmetic" if complement in facts.stated or worked.key in above else None, unequal
+        )
+    if not lone(right) and (swap := _miscopied(left, right, facts)) and swap[0] is not right:
+        wrong = value(swap[0], {}) or Fraction(0)
+        return Diagnosis("wrong-value", (swap[0], " stands where ", swap[1], " should."), miscopied=(wrong, swap[1]))
+    if not is_probabilistic(right):
+        if isinstance(worked, Term):
+            return Diagnosis(None, ("These numbers do not work out ", worked, "."))
+        if lone(right) or len(terms(worked)) == 1:
+            return Diagnosis("algebra" if worked is left and len(terms(left)) == 1 else "arithmetic", unequal)
+        return Diagnosis("wrong-value", ("These numbers are not the values of the probabilities before them.",))
+    used = terms(left, right).keys()
+    if terms(right).keys() <= terms(worked).keys() or used <= above or same_terms_as_a_rule(left, right, facts):
+        return Diagnosis("algebra", ("This does not follow by algebra: check its signs and brackets.",))
+    return Diagnosis(None, ("No rule of probability makes these two sides equal.",))
+
+
+def correction(link: Relation, diagnosis: Diagnosis, facts: Facts) -> tuple[Relation, ...]:
+    left, op, right = link
+    if op not in ("=", "approx"):
+        return ()
+    left, right = (right, left) if lone(left) and has_terms(right) else (left, right)
+    found, sides = diagnosis.confusion, []
+    subject = found.term if found and not found.depth and found.term.key in terms(left) else left
+    if isinstance(subject, Term) and subject.key not in facts.stated:
+        ways = [(rule, form) for rule, form in forms(subject, facts, [right]) if rule not in ("counting", "from-odds")]
+
+        def distance(way: tuple[str, Formula]) -> tuple[bool, float, bool]:
+            own = terms(way[1]).values()
+            unknown = [
+                t
+                for t in own
+                if t.key not in facts.stated and not (isinstance(t, Prob) and Prob(~t.event, t.given).key in facts.stated)
+            ]
+            apart = len(terms(way[1]).keys() ^ terms(right).keys()) if has_terms(right) and not found else len(unknown) / len(own)
+            return way[0] == "complement" and bool(unknown), apart, not found or way[0] != found.mistake.rule
+
+        if ways:
+            sides.append(substitute(left, {subject.key: min(ways, key=distance)[1]}))
+    if (filled := facts.with_numbers(sides[0] if sides else left)) is not None and not is_plain_value(filled):
+        sides.append(filled)
+    exact = facts.constant(left)
+    return chained(left, [*(("=", side) for side in sides), *(shown(exact, facts) if exact is not None else [])])
+
+
+def counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
+    """The two formulas in a crowd of whole numbers that fits the givens."""
+    return facts.remember(("example", left.key, right.key), lambda: _counterexample(left, right, facts))
+
+
+def _counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
+    logic, worlds = facts.logic, facts.worlds
+    if not all(isinstance(term, Prob) for term in terms(left, right).values()):
+        return ()
+    try:
+        variables = list(dict.fromkeys([each for event in events_of(left, right) for each in logic.variables(event)]))
+        regions = [logic.event(each) for each in islice(logic.assignments(variables[:4]), 9)]
+        if len(variables) > 3 or len(regions) > 8:
+            return ()
+        if all(facts.fixed(Prob(region)) is not None for region in regions):
+            world = next(iter(worlds.samples(left, right, *map(Prob, regions), count=1)), None)
+        else:
+            world = worlds.plain([Relation(left, "!=", right)], [Prob(region) for region in regions])
+        if world is None or not world.exact:
+            return ()
+        shares = [(region, world.value(Prob(region))) for region in regions]
+        size = lcm(*(share.denominator for _, share in shares))
+        size = next((10**power for power in range(2, 8) if size > 12 and not 10**power % size), size)
+
+        def counted(formula: Formula) -> Relation:
+            if not isinstance(formula, Prob):
+                return Relation(formula, *shown(world.value(formula), facts)[-1])
+            top, bottom = (Number(size * world.value(Prob(e))) for e in (both(formula.event, formula.given), formula.given))
+            return equation(formula, Div(top, bottom if formula.given is not SURE else Number(size)))
+
+        ends = counted(left), counted(right)
+    except (OverBudget, NotRational, ZeroDivisionError):
+        return ()
+    if size > CROWD:
+        return ()
+    rows = [(f"{int(size * share):,} {'has' if size * share == 1 else 'have'} ", region) for region, share in shares if share]
+    listed = [part for at, row in enumerate(rows) for part in (" and " if 0 < at == len(rows) - 1 else ", ", *row)]
+    return (f"Suppose that of {size:,} cases", *listed, ". Then ", ends[0], ", but ", ends[1], ".")
+
+
+def hint(mistake: str | None) -> Prose:
+    return (MISTAKES[mistake].hint if mistake else "This step is not true. Which rule or given is it meant to use?",)

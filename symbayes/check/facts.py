@@ -1,0 +1,190 @@
+"""What is true in a problem, remembered so that each of many submissions finds it ready."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, TypeVar
+
+from ..core.errors import OverBudget
+from ..core.events import SURE, Event, both
+from ..core.formulas import Call, Formula, Number, Parameter, Pow, Prob, Relation, Term, events_of, substitute, terms, walk
+from ..core.numbers import NotRational, evaluate, spelled
+from ..core.problem import Given, Problem, Statement
+from ..worlds.worlds import Worlds
+
+T = TypeVar("T")
+Point = Mapping[str, Fraction]  # the values of some terms in one world
+REMEMBERED = 20_000
+_FLOATS: dict[str, Callable[..., float]] = {
+    **{"exp": math.exp, "log": math.log, "sqrt": math.sqrt, "erf": math.erf, "erfc": math.erfc, "gamma": math.gamma},
+    **{"pi": lambda: math.pi, "^": math.pow},
+}
+
+
+def value(formula: Formula, point: Point) -> Fraction | None:
+    """None where it is undefined. A root or an exponential is taken to 15 digits."""
+    try:
+        return evaluate(formula, lambda term: point[term.key])
+    except (ZeroDivisionError, OverBudget, KeyError):
+        return None
+    except NotRational:
+        parts = [value(part, point) for part in formula.parts]
+    known = [part for part in parts if part is not None]
+    function = _FLOATS.get(formula.name if isinstance(formula, Call) else "^" if isinstance(formula, Pow) else "")
+    try:
+        if len(known) < len(parts):
+            return None
+        return Fraction(function(*known)) if function else evaluate(formula.rebuild([Number(part) for part in known]))
+    except (ArithmeticError, ValueError, NotRational, OverBudget):
+        return None
+
+
+def same(a: Fraction | None, b: Fraction | None) -> bool:
+    """Equal, as far as a calculator shows."""
+    if a is None or b is None:
+        return False
+    left, right = a.numerator * b.denominator, b.numerator * a.denominator
+    return abs(left - right) * 10**13 <= abs(left)
+
+
+def has_terms(formula: Formula) -> bool:
+    return isinstance(formula, Term) or any(map(has_terms, formula.parts))
+
+
+def is_probabilistic(*formulas: Formula) -> bool:
+    return any(not isinstance(term, Parameter) for term in terms(*formulas).values())
+
+
+def numbers(*formulas: Formula) -> list[Number]:
+    return [node for formula in formulas for node in walk(formula) if isinstance(node, Number)]
+
+
+class Facts:
+    def __init__(self, problem: Problem, worlds: Worlds | None = None) -> None:
+        self.problem, self.worlds = problem, worlds or Worlds(problem)
+        self.logic = self.worlds.logic
+        self._memory: dict[tuple[str, ...], Any] = {}
+        self._fixed: dict[str, Fraction | None] = {}
+
+    def remember(self, key: tuple[str, ...], work: Callable[[], T]) -> T:
+        if key not in self._memory:
+            if len(self._memory) > REMEMBERED:
+                self._memory.clear()
+            self._memory[key] = work()
+        result: T = self._memory[key]
+        return result
+
+    def assuming(self, more: Relation | Statement) -> Facts:
+        def work() -> Facts:
+            worlds = self.worlds.assuming([more])
+            return Facts(worlds.problem, worlds)
+
+        return self.remember(("assuming", repr(more)), work)
+
+    def _sampled(self, wanted: dict[str, Term]) -> list[Point]:
+        try:
+            worlds = self.worlds.samples(*wanted.values(), count=2)
+            return [{key: world.value(term) for key, term in wanted.items()} for world in worlds]
+        except (NotRational, ZeroDivisionError, OverBudget):
+            return []
+
+    def fixed(self, term: Term) -> Fraction | None:
+        """Its value, if that is the same in every sample."""
+        if term.key not in self._fixed:
+            found = [point[term.key] for point in self._sampled({term.key: term})]
+            self._fixed[term.key] = found[0] if len(found) > 1 and same(*found) else None
+        return self._fixed[term.key]
+
+    def points(self, *formulas: Formula) -> list[Point]:
+        """One if the givens fix every term; else two generic ones; none if the terms have no meaning."""
+        wanted = terms(*formulas)
+        point = {}
+        for key, term in wanted.items():
+            if (known := self.fixed(term)) is None:
+                return self.remember(("points", *sorted(wanted)), lambda: self._sampled(dict(sorted(wanted.items()))))
+            point[key] = known
+        return [point]
+
+    def equal(self, left: Formula, right: Formula) -> bool:
+        points = self.points(left, right)
+        return bool(points) and all(same(value(left, point), value(right, point)) for point in points)
+
+    def constant(self, formula: Formula) -> Fraction | None:
+        found = [value(formula, point) for point in self.points(formula)]
+        return found[0] if found and same(found[0], found[-1]) else None
+
+    def entails(self, relation: Relation) -> bool | None:
+        def work() -> bool | None:
+            try:
+                return bool(self.worlds.entails(relation)) if self.worlds.defined(*self.worlds.sides(relation)) else None
+            except (OverBudget, NotRational, ZeroDivisionError):
+                return None
+
+        return self.remember(("entails", repr(relation)), work)
+
+    @cached_property
+    def givens(self) -> list[Relation]:
+        return [given.relation for given in self.problem.all(Given)]
+
+    @cached_property
+    def stated(self) -> dict[str, Formula]:
+        """The terms that the givens set, with their values as the author spelled them."""
+        return {
+            left.key: right
+            for left, op, right in self.givens
+            if op == "=" and isinstance(left, Term) and not is_probabilistic(right)
+        }
+
+    @cached_property
+    def given_values(self) -> dict[Fraction, Formula]:
+        """The numbers of the givens, and their complements."""
+        found: dict[Fraction, Formula] = {}
+        for relation in self.givens[:60]:
+            whole = value(relation.right, {})
+            found |= {whole: relation.right} if whole is not None else {each.value: each for each in numbers(relation.right)}
+        return {1 - known: Number(1 - known) for known in found if 0 < known < 1} | found
+
+    @cached_property
+    def variables(self) -> list[str]:
+        events = [event for each in (*self.problem.statements, *self.problem.questions) for event in each.events()]  # type: ignore[attr-defined]
+        return list(dict.fromkeys([variable for event in events for variable in self.logic.variables(event)]))
+
+    @cached_property
+    def quantities(self) -> list[Fraction]:
+        """The values that a writer is likely to work out, and so to round."""
+        outcomes = [event for variable in self.variables[:4] for event in self.logic.outcomes[variable][:4]]
+        wanted = [Prob(event) for event in outcomes]
+        for a in outcomes:
+            wanted += [term for b in outcomes if self.apart(a, b) for term in (Prob(a, b), Prob(both(a, b)))]
+        return list(dict.fromkeys([known for term in wanted if (known := self.fixed(term))]))
+
+    def apart(self, a: Event, b: Event) -> bool:
+        return set(self.logic.variables(a)).isdisjoint(self.logic.variables(b))
+
+    def splits(self, term: Prob, near: Iterable[Formula] = ()) -> list[tuple[Event, ...]]:
+        """The sets of cases into which total probability could split the term."""
+        own = self.logic.variables(both(term.event, term.given)) if term.event is not SURE else ()
+        nearby = [variable for event in events_of(*near) for variable in self.logic.variables(event)]
+        others = [variable for variable in dict.fromkeys(nearby + self.variables[:8]) if variable not in own]
+        return [self.logic.outcomes[variable] for variable in others[:4] if len(self.logic.outcomes[variable]) <= 12]
+
+    def rivals(self, event: Event) -> tuple[Event, ...]:
+        """The event and its alternatives."""
+        point = self.logic.point(event)
+        outcomes = self.logic.outcomes[point[0]] if point else ()
+        return outcomes if event in outcomes and len(outcomes) <= 12 else (event, ~event)
+
+    def with_numbers(self, formula: Formula) -> Formula | None:
+        """Each term replaced by its value, spelled as the author would."""
+        values: dict[str, Formula] = {}
+        for key, term in terms(formula).items():
+            if key in self.stated:
+                values[key] = self.stated[key]
+            elif (known := self.fixed(term)) is None:
+                return None
+            else:
+                values[key] = spelled(known, self.problem.decimals)
+        return substitute(formula, values)

@@ -1,0 +1,197 @@
+"""Whether the work answers each question: a value that is reached, or a claim that is proved."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ..core.errors import OverBudget
+from ..core.formulas import Formula, Mul, Number, Prob, Relation, equation, in_probabilities, terms
+from ..core.numbers import NotRational
+from ..core.problem import Independent, Prose, Question
+from ..read.chains import Chain
+from ..read.homework import Section
+from .beliefs import Beliefs
+from .diagnosis import confusion_in
+from .facts import Facts, is_probabilistic, value
+from .judging import EQUALITIES, Judge, Judged
+from .proofs import proof_outcome
+from .report import CheckedStep
+from .rounding import lone, precision
+
+_ANSWER = re.compile(
+    r"\b(?:answer|ans|antwort|réponse|respuesta|ответ)\b(?:\W|\b(?:is|about|approximately|text|boxed|mathbf|approx)\b)*$", re.I
+)
+_CONCLUDES = re.compile(r"probabilit|chance|boxed|likel", re.IGNORECASE)
+
+
+class Outcome(NamedTuple):
+    answer: str  # right, wrong, missing, or "unclear" if a person must say
+    note: Prose = ()
+    step: CheckedStep | None = None  # an answer that stood in a sentence
+
+
+def targets(question: Question, facts: Facts) -> list[Formula]:
+    """What must be found. A variable stands for each of its values."""
+    target = question.target
+    if isinstance(target, Prob) and facts.logic.is_variable(target.event):
+        return [Prob(outcome, target.given) for outcome in facts.logic.outcomes[target.event.key]]
+    return [] if target is None else [target]
+
+
+def is_target(side: Formula, target: Formula, facts: Facts) -> bool:
+    if not (isinstance(side, Prob) and isinstance(target, Prob)):
+        return bool(side.parts or target.parts or type(side) is type(target)) and in_probabilities(side) == in_probabilities(
+            target
+        )
+
+    def work() -> bool:
+        try:
+            return facts.logic.same(side.given, target.given) and facts.logic.same(side.event, target.event, side.given)
+        except (OverBudget, KeyError):
+            return False
+
+    return side.key == target.key or facts.remember(("same", side.key, target.key), work)
+
+
+def outcome(question: Question, judge: Judge, sections: Sequence[Section]) -> Outcome:
+    if question.target is not None:
+        found = [_value_outcome(target, question, judge, sections) for target in targets(question, judge.start)]
+        return min(found, key=lambda each: ("wrong", "unclear", "missing", "right").index(each.answer))
+    facts, claim = judge.start, question.claim
+    try:
+        true: bool | None = facts.remember(("claim", repr(claim)), lambda: bool(facts.worlds.entails(claim)))
+        goals = facts.remember(("goals", repr(claim)), lambda: _goals(question, facts))
+    except (OverBudget, NotRational):
+        true, goals = None, []
+    if question.kind == "decide" or true is False:
+        return _decision(question, bool(true), judge, sections)
+    if true is None:
+        return Outcome("unclear", ("It could not be decided whether the claim is proved.",))
+    answers = [proof_outcome(ways, judge) for ways in goals]
+    return Outcome(*min(answers, key=lambda each: ("wrong", "unclear", "missing", "right").index(each[0])))
+
+
+def _goals(question: Question, facts: Facts) -> list[list[Relation]]:
+    """Each relation to prove, in the forms that would do."""
+    claim = question.claim
+    if isinstance(claim, tuple):
+        return [[link] for link in claim]
+    relations = facts.worlds.reading.relations(claim)
+    if isinstance(claim, Independent) and len(claim.items) == 2 and len(claim.conditions) == 1:
+        (a, b), given = claim.items, claim.conditions[0]
+        ways = [equation(Prob(a & b, given), Mul(Prob(a, given), Prob(b, given)))]
+        return [[*ways, equation(Prob(a, b & given), Prob(a, given)), equation(Prob(b, a & given), Prob(b, given))]]
+    return [relations[::-1]]
+
+
+def _decision(question: Question, true: bool, judge: Judge, sections: Sequence[Section]) -> Outcome:
+    """The writer's conclusion is in words: the last mention of the property, and whether it is denied."""
+    claim = question.claim
+    word = "(?:in)?dependent" if isinstance(claim, Independent) else "exclusive|disjoint" if not isinstance(claim, tuple) else ""
+    section = sections[-1] if sections else None
+    pattern = rf"(\bnot|n't)?\W*(?:mutually )?\b({word})\b(?![^.\n]*\?)"
+    said = list(re.finditer(pattern, section.text, re.IGNORECASE)) if word and section else []
+    if (
+        not said
+        or not section
+        or not judge.judged
+        or re.search(r"\b(?:if|whether)\b[^.,\n]*$", section.text[: said[-1].start()][-200:], re.I)
+    ):
+        return Outcome("unclear", ("The conclusion is in words, which a person must read.",))
+    if (bool(said[-1][1]) == (said[-1][2].lower() == "dependent")) == true:
+        return Outcome("right")
+    line = section.line + section.text.count("\n", 0, said[-1].end())
+    if any(work.origin for work in judge.judged):
+        return Outcome("wrong")
+    return Outcome(
+        "wrong", step=CheckedStep(line, 1, "wrong", source=said[-1][0].strip(), message=("This is not the right conclusion.",))
+    )
+
+
+def _statements(target: Formula, judge: Judge) -> Iterator[tuple[Judged, list[int]]]:
+    """The chains that hold the target, last first, each with the sides that it is said to equal."""
+    for work in reversed(judge.judged):
+        ops = ["=", *(step.relation.op for step in work.steps if step.relation)]
+        for at, side in enumerate(work.sides):
+            if is_target(side, target, judge.start):
+                start = max(index for index in range(at + 1) if not index or ops[index] not in EQUALITIES)
+                end = next((index for index in range(at + 1, len(ops)) if ops[index] not in EQUALITIES), len(ops))
+                yield work, [index for index in range(start, end) if index != at]
+                break
+
+
+def _value_outcome(target: Formula, question: Question, judge: Judge, sections: Sequence[Section]) -> Outcome:
+    facts, allowed = judge.start, terms(*question.in_terms_of).keys()
+    meaningful = bool(facts.points(target))
+
+    def is_answer(side: Formula) -> bool:
+        if question.in_terms_of:
+            used = terms(side).items()
+            return all(key in allowed or (isinstance(t, Prob) and Prob(~t.event, t.given).key in allowed) for key, t in used)
+        return not is_probabilistic(side) and target.key not in terms(side)
+
+    labelled = None
+    for work, others in _statements(target, judge):
+        if ends := [at for at in others if is_answer(work.sides[at])]:
+            steps = work.steps[: max(ends[-1], 1)]
+            if any(step.status == "undecided" for step in steps) and not meaningful:
+                return Outcome("unclear")
+            sound = all(step.status in ("ok", "rounded", "given") for step in steps)
+            labelled = Outcome("right" if sound or Beliefs().agree(target, work.sides[ends[-1]], facts) else "wrong")
+            break
+    if not meaningful:
+        return labelled or Outcome("unclear", ("The answer could not be checked.",))
+    loose = [chain for section in sections for chain in section.loose if not terms(chain.sides[0].formula)]
+    if cued := [chain for chain in loose if _ANSWER.search(chain.lead) and _could_answer(chain, target)]:
+        stated = _in_a_sentence(cued[-1], target, judge)
+        return stated if not labelled or stated.answer == "wrong" else labelled
+    if labelled:
+        return labelled
+    for work in reversed(judge.judged):
+        if not is_probabilistic(*work.sides) and _is_exactly(work.sides[-1], target, facts, work):
+            return Outcome("right")
+    last = max((work.chain.start for work in judge.judged), default=-1)
+    closing = [chain for chain in loose if chain.start > last and _could_answer(chain, target)]
+    if any(_is_exactly(chain.sides[0].formula, target, facts) for chain in closing):
+        return Outcome("right")
+    if judge.judged and not is_probabilistic(*(final := judge.judged[-1]).sides) and not closing:
+        if final.origin:
+            return Outcome("wrong")
+        if _ANSWER.search(final.chain.lead) or re.fullmatch("ans(wer)?", final.chain.sides[0].formula.key, re.I):
+            return _in_a_sentence(final.chain, target, judge)
+        if confusion_in(target, final.sides[-1], facts, Beliefs()):
+            return Outcome("unclear", ("The last line has no label. If it is meant as ", target, ", it is wrong."))
+    if len(closing) == 1 and not judge.judged and len(sections[-1].text.split()) < 4:
+        return _in_a_sentence(closing[0], target, judge)
+    if concluded := [chain for chain in closing if _CONCLUDES.search(chain.lead)]:
+        if any(work.origin for work in judge.judged):
+            return Outcome("wrong")
+        if value(concluded[-1].sides[0].formula, {}) not in judge.seen | facts.given_values.keys() or not judge.judged:
+            return Outcome("unclear", (f"Line {concluded[-1].sides[0].line} may be meant as the answer; if so, it is wrong.",))
+    return Outcome("missing", ("The work does not reach a value for ", target, "."))
+
+
+def _could_answer(chain: Chain, target: Formula) -> bool:
+    side = chain.sides[0].formula
+    stated = value(side, {})
+    return stated is not None and (
+        not isinstance(target, Prob) or (0 <= stated <= 1 and not (lone(side) and stated.denominator == 1))
+    )
+
+
+def _is_exactly(side: Formula, target: Formula, facts: Facts, work: Judged | None = None) -> bool:
+    """A number with no label must have digits enough that it is not right by chance."""
+    if work and not work.origin and any(facts.equal(each, target) for each in work.sides):
+        return True
+    telling = not isinstance(side, Number) or not side.text or precision(side.text)[1] > 1
+    return facts.equal(side, target) or (telling and Beliefs().agree(target, side, facts))
+
+
+def _in_a_sentence(chain: Chain, target: Formula, judge: Judge) -> Outcome:
+    side = chain.sides[-1]
+    step = judge.judge_answer(target, side)
+    if step.status in ("ok", "rounded", "given"):
+        return Outcome("right", step=step if len(judge.judged) else None)
+    return Outcome("wrong" if step.status != "undecided" else "unclear", step=step)
