@@ -27,3 +27,6 @@ NAME_TRIALS = 20_000  # partial matchings of a writer's event names to the probl
 CLOSED_FORM_BITS = 60_000  # in a number of a closed form; a larger power is left as it is written
 CLOSED_FORM_WORK = 40_000  # multiplications in simplifying one closed form
 SUMMANDS = 20_000  # in a probability that is summed from a distribution
+REQUEST_BYTES = 1_000_000  # sent to the workbench at once
+REQUEST_SECONDS = 20  # after which the workbench stops the process that is working on one
+WORKERS = 4  # requests that it works on at once
