@@ -19,9 +19,14 @@ from ..core.logic import Assignment
 from ..core.numbers import constant
 from .working import Link, Route, Working, stated_value
 
+DEEPEST = 70
 LISTED = 8  # joint outcomes that are summed in one line, not one variable at a time
 Plan = tuple[Link | None, Sequence[Term]]  # how a term is found (none if it is known), and the terms that this needs
 Table = dict[tuple[str, ...], dict[tuple[int, ...], Event]]  # the conditions of a variable's rows, by their variables
+
+
+class TooDeep(Exception):
+    """It carries the term that was reached."""
 
 
 class Factored:
@@ -31,6 +36,7 @@ class Factored:
         self.work, self.logic, self.premises = work, work.logic, work.premises
         self.plans: dict[str, Plan | None] = {}
         self.tables: dict[str, Table] = {}
+        self._depth = 0
         self.nulls: dict[str, Prob] = {}
         self.focus: str | None = None  # the variable of the hypothesis, over which the evidence is best summed
         known: list[tuple[Term, Link | None]] = [(f.left, None) for f in work.values.values() if isinstance(f.left, Term)]
@@ -62,7 +68,7 @@ class Factored:
     def plan(self, wanted: Iterable[Term]) -> list[Route] | None:
         """The routes to the wanted terms, each after those that it needs."""
         stack = [(term, False) for term in wanted][::-1]
-        if not all(self.find(term) for term, _ in stack):
+        if not all(self._find_deep(term) for term, _ in stack):
             return None
         routes, seen = [], set()
         while stack:
@@ -75,15 +81,39 @@ class Factored:
                 stack += [(term, True), *[(each, False) for each in reversed(needs)]]
         return routes
 
+    def _find_deep(self, term: Term) -> bool:
+        """Python's stack is short, so a term that lies too deep is planned first, and the others start again."""
+        waiting = [term]
+        while waiting:
+            try:
+                found = self.find(waiting[-1])
+            except TooDeep as deep:
+                self.plans[waiting[-1].key] = None
+                waiting.append(deep.args[0])
+            else:
+                waiting.pop()
+                if waiting:
+                    del self.plans[waiting[-1].key]
+        return found
+
     def find(self, term: Term) -> bool:
         if term.key not in self.plans:
             if len(self.plans) > limits.SEARCH_TERMS:
                 raise OverBudget("the derivation would pass through too many probabilities")
+            if self._depth > DEEPEST:
+                raise TooDeep(term)
             self.plans[term.key] = None
-            if isinstance(term, Prob):
-                self.plans[term.key] = self._forwards(term) or self._backwards(term) or self._null(term)
-            elif isinstance(term, Contrast):
-                self.plans[term.key] = self._contrast(term)
+            self._depth += 1
+            try:
+                if isinstance(term, Prob):
+                    self.plans[term.key] = self._forwards(term) or self._backwards(term) or self._null(term)
+                elif isinstance(term, Contrast):
+                    self.plans[term.key] = self._contrast(term)
+            except TooDeep:
+                del self.plans[term.key]
+                raise
+            finally:
+                self._depth -= 1
         return self.plans[term.key] is not None
 
     def _by(self, needs: Sequence[Term], rule: str, *arguments: object) -> Plan | None:
@@ -178,11 +208,17 @@ class Factored:
         logic, parts = self.logic, list(conjuncts(event))
         points = {part.key: point for part in parts if (point := logic.point(part))}
         known = {**fixed, **dict(points.values())}
+        if len(parts) > 1 and all([self._row(variable, known) == given for variable, _ in points.values()]):
+            if self.premises.mutual(parts, given):
+                return [Prob(part, given) for part in parts]
         factors: list[Prob] = []
         for part in sorted(parts, key=lambda part: -len(self.ancestors.get(points.get(part.key, "?")[0], ()))):
-            others = [each for each in parts if each is not part]
             variable = points.get(part.key, "?")[0]
-            if (row := self._row(variable, known)) is None:
+            row = self._row(variable, known)
+            if row is None and variable in self.tables and len(parts) > LISTED:
+                continue
+            others = [each for each in parts if each is not part]
+            if row is None:
                 if not others or self.premises.independent(part, both(*others), given) is None:
                     continue
                 row = given

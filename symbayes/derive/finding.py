@@ -14,7 +14,6 @@ from ..core.printing import plain
 from ..core.problem import Question
 from ..proof.kernel import Fact, Refused
 from .answer import Answer, BayesRow, BayesTable
-from .certificates import certify
 from .factored import Factored
 from .search import Search
 from .sentences import solved, tabled
@@ -54,7 +53,7 @@ class Finder:
         if self.asked:
             yield self._by_unknowns
             return
-        if large and premises.structured and not self.parameters and not self.basis:
+        if premises.structured and not self.parameters and not self.basis:
             yield partial(self._by_factoring, in_turn=True)
         yield from (self._by_factoring, self._by_search) if large else (self._by_search, self._by_factoring)
         if self.basis:
@@ -124,6 +123,8 @@ class Finder:
         return bool(work.solved) and (bool(self.asked) or not any(terms(fact.right) for fact in work.known(*self.targets)))
 
     def _by_certificate(self, work: Working) -> bool:
+        from .certificates import certify
+
         work.writer.section("Solve the givens together")
         for target, value in zip(self.targets, self._values() or ()):
             if (fact := certify(work, equation(target, value))) is None:

@@ -134,8 +134,21 @@ class Premises:
                 return None
         return both(*parts.values())
 
+    def mutual(self, events: Sequence[Event], given: Event) -> Independent | None:
+        """The line that makes all these events independent at once. Checking them one by one would take quadratic time."""
+        for statement, items in self._lists:
+            if any(self._beyond(given, condition) is SURE for condition in statement.conditions):
+                supports = list(map(items.support, events))
+                used = [item for support in supports for item in support or ()]
+                if None not in supports and len(used) == len(set(used)):
+                    return statement
+        return None
+
     def factorises(self, factors: Sequence[Prob], given: Event) -> Grounds | None:
         """Each factor's condition is part of what the later factors and `given` say, and screens it off from the rest."""
+        if len(factors) > 1 and all([factor.given == given for factor in factors]):
+            if statement := self.mutual([factor.event for factor in factors], given):
+                return (statement,)
         grounds: dict[int, Statement] = {}
         known = given
         for factor in reversed(factors):
