@@ -59,6 +59,7 @@ MACROS = {
     "remark": r"[1]{\par{\small\noindent #1\par}}",
     "fitted": r"[1]{\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}",
     "marked": r"[3]{\par{\raggedright\leftskip10.5em\noindent\llap{\small\makebox[5em][l]{#1}\makebox[6.5em][l]{#2}}#3\par}}",
+    "blank": r"{\underline{\rule{0pt}{1.8em}\hspace{12em}}}",
     "room": r"[1]{\par\nopagebreak\vspace*{#1\baselineskip}\filbreak}",
 }
 SIGNS = {"✓": r"\checkmark", "•": r"\bullet", "✗": r"\times", "→": r"\rightarrow", "?": "?"}
@@ -178,7 +179,9 @@ class LatexWriter(Writer):
         return "\n".join(tables)
 
     def figure(self, figure: Figure) -> str:
-        caption = [rf"\\*[0.6em]\parbox{{0.86\linewidth}}{{\centering\small {self.text(figure.caption)}}}"] if figure.caption else []
+        caption = (
+            [rf"\\*[0.6em]\parbox{{0.86\linewidth}}{{\centering\small {self.text(figure.caption)}}}"] if figure.caption else []
+        )
         return environment("center", [rf"\fitted{{{figure.tikz.strip()}}}", *caption])
 
     def items(self, items: Items) -> str:

@@ -8,7 +8,22 @@ from collections.abc import Iterator, Sequence
 from ..core.latex import GREEK_NAMES
 from ..proof.derivation import Step
 from .breaking import Page
-from .document import STATUSES, Derivation, Document, Figure, Grid, Heading, Items, Marked, Maths, Paragraph, Room, Table, Text
+from .document import (
+    BLANK,
+    STATUSES,
+    Derivation,
+    Document,
+    Figure,
+    Grid,
+    Heading,
+    Items,
+    Marked,
+    Maths,
+    Paragraph,
+    Room,
+    Table,
+    Text,
+)
 from .printers import PagePrinter, printable
 from .widths import width
 from .writer import Writer
@@ -22,6 +37,8 @@ class BrowserPrinter(PagePrinter):
     """MathJax and KaTeX set any character as it is, and lack LaTeX's commands for text."""
 
     def name(self, name: str) -> str:
+        if name == BLANK.name:
+            return r"\underline{\hspace{12em}}"
         return super().name(name) if name.isascii() or name in GREEK_NAMES or not name[0].isalpha() else self.words(name)
 
     def words(self, words: str) -> str:

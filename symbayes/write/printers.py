@@ -106,7 +106,7 @@ class PagePrinter(BuiltUp, LatexPrinter):
 
     def name(self, name: str) -> str:
         if name == BLANK.name:
-            return r"\underline{\hspace{10em}}"
+            return r"\blank{}"
         return self.signs["..."] if name == ELLIPSIS else super().name(name)
 
 

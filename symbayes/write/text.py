@@ -97,19 +97,19 @@ class TextWriter(Writer):
     def page(self, margin: int = 0) -> Page:
         return Page(self.printer, columns, self.width - margin, self.width - margin - NARROWEST_REASON - 3, 2)
 
-    def hanging(self, label: str, text: Text) -> str:
+    def hanging(self, label: str, text: Text, aside: str = "") -> str:
         indent = columns(label)
-        return label + ("\n" + " " * indent).join(_wrapped(self.text(text), self.width - indent))
+        words = self.text(text) + (f"  [{self.text((aside,)).replace(' ', TIE)}]" if aside else "")
+        return label + ("\n" + " " * indent).join(_wrapped(words, self.width - indent))
 
     def heading(self, heading: Heading) -> str:
-        text = self.hanging("", (*heading.text, f"  [{heading.aside}]" if heading.aside else ""))
+        text = self.hanging("", heading.text, heading.aside)
         rule = "\n" + "═─"[heading.level - 1] * min(columns(text), self.width) if heading.level < 3 and not self.colour else ""
         return self.styled(text, "bold") + (rule if heading.level < 3 else "\n")
 
     def paragraph(self, paragraph: Paragraph) -> str:
-        aside = f"  [{paragraph.aside}]".replace(" ", TIE).replace(TIE, " ", 1) if paragraph.aside else ""
         label = paragraph.label and self.styled(paragraph.label, "bold") + " "
-        text = self.hanging(label, paragraph.text) + aside
+        text = self.hanging(label, paragraph.text, paragraph.aside)
         return (
             self.styled(text, {"result": "bold", "note": "dim"}[paragraph.style])
             if paragraph.style in ("result", "note")

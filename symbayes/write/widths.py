@@ -22,7 +22,16 @@ _WIDTHS = {
     **dict.fromkeys((r"\sum", r"\prod", r"\exp"), 1.7),
     **dict.fromkeys((r"\overline", r"\underline", r"\mathbb", r"\mathrm", r"\mathbin", " ", "&"), 0.0),
     **{"(": 0.39, ")": 0.39, ".": 0.28, ",": 0.45, "'": 0.3, "!": 0.28, ":": 0.84, r"\,": 0.17, r"\%": 0.84},
-    **{r"\mid": 0.84, r"\cdot": 0.73, r"\left": 0.35, r"\right": 0.35, r"\bigl": 0.07, r"\bigr": 0.07, r"\sqrt": 1.0},
+    **{
+        r"\mid": 0.84,
+        r"\cdot": 0.73,
+        r"\left": 0.35,
+        r"\right": 0.35,
+        r"\bigl": 0.07,
+        r"\bigr": 0.07,
+        r"\sqrt": 1.0,
+        r"\blank": 12.0,
+    },
 }
 _TOKEN = re.compile(r"\\(?:text|operatorname)\{[^{}]*\}|\\hspace\{\d+em\}|\\[a-zA-Z]+|\\.|.")
 SCRIPT = 0.8  # a subscript's letters are smaller, but wider for their size

@@ -1,0 +1,192 @@
+"""From problem files to the files of a handout."""
+
+from __future__ import annotations
+
+import os
+import random
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError
+from ..core.problem import Notation, Problem
+from ..derive.answer import Solution
+from ..derive.solve import solve
+from ..read.files import read_text
+from ..read.problems import read_problem
+from ..read.questions import asked
+from ..write.document import Document
+from ..write.files import save
+from ..write.pdf import NoPdf, typeset
+from ..write.problems import marks_text
+from ..write.records import json_line, solution_record
+from ..write.text import one_line
+from .exercises import exercise
+from .layout import Layout
+from .moodle import quiz
+from .settings import FORMATS, Settings
+from .sheets import Entry, Sheets, answer_key, key_columns, total_marks
+from .variants import draw
+
+# Exercises that are fine if they are meant, and a slip in the file if they are not.
+SURPRISES = {
+    "underdetermined": "the givens do not determine the answer, and the solution says so",
+    "inconsistent": "the givens clash, and the solution says so",
+    "undefined": "the condition is impossible, and the solution says so",
+    "refuted": "the claim is false, so the sheet asks to prove or disprove",
+}
+
+
+class Remark(NamedTuple):
+    """Something for the teacher to know. `unanswered` marks a question that has no worked solution."""
+
+    file: str
+    line: int
+    message: str
+    unanswered: bool = False
+
+    def __str__(self) -> str:
+        where = ":".join(str(part) for part in (self.file, self.line) if part)
+        return f"{where}: {'warning' if self.unanswered else 'note'}: {self.message}"
+
+
+@dataclass
+class Handout:
+    """`files` are by their paths within the folder. A problem with an error is left out, and the others are there."""
+
+    files: dict[str, str | bytes] = field(default_factory=dict)
+    errors: list[InputError] = field(default_factory=list)
+    remarks: list[Remark] = field(default_factory=list)
+
+
+def make_handout(problems: Iterable[str | Path | Problem], folder: str | Path | None = None, **settings: Any) -> Handout:
+    """The handout for these problem files, saved in `folder` if one is given. The keywords are the fields of `Settings`.
+
+    Raises InputError for a bad setting or template, or a folder that cannot be written.
+    """
+    sources = list(problems)
+    builder = _Builder(Settings(**settings))
+    columns = [column for source in sources if (column := builder.problem(source))]
+    if columns:
+        builder.write(list(zip(*columns)))
+    handout = builder.handout
+    handout.remarks = list(dict.fromkeys(handout.remarks))
+    if folder is not None:
+        inputs = [source.file if isinstance(source, Problem) else source for source in sources]
+        save({Path(folder, name): content for name, content in handout.files.items()}, [*inputs, builder.layout.file])
+    return handout
+
+
+class _Builder:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.layout, self.handout = settings, Layout(settings), Handout()
+        self.cited: set[str] = set()  # theorems that every variant has derived so far
+        self.count = 0
+
+    def problem(self, source: str | Path | Problem) -> list[Entry]:
+        """The problem as it stands in each variant, or nothing if it cannot be used."""
+        settings = self.settings
+        cited: dict[int, set[str]] = {}
+
+        def solved(problem: Problem) -> Solution:
+            # A quiz's questions are met one at a time, so each derives what it needs.
+            known = set() if settings.format == "moodle" else set(self.cited)
+            solution = solve(replace(problem, notation=replace(problem.notation, **settings.notation)), settings.start, known)
+            cited[id(solution)] = known
+            return solution
+
+        rng = random.Random(f"{settings.seed}/{self.count}")
+        try:
+            problem = asked(source if isinstance(source, Problem) else read_problem(read_text(source), str(source)))
+            solutions = self._drawn(problem, rng, solved) if settings.variants else [solved(problem)]
+        except InputError as error:
+            error.file = error.file or (source.file if isinstance(source, Problem) else str(source))
+            self.handout.errors.append(error)
+            return []
+        self.count += 1
+        self.cited = set.intersection(*(cited[id(solution)] for solution in solutions))
+        entries = [Entry(solution, [exercise(answer, settings.exercise, rng) for answer in solution]) for solution in solutions]
+        for entry in entries:
+            self._remark_on(entry)
+        return entries
+
+    def _drawn(self, problem: Problem, rng: random.Random, solved: Callable[[Problem], Solution]) -> list[Solution]:
+        count, remarks = self.settings.variants, self.handout.remarks
+        solutions, distinct, coincident = draw(problem, count, rng, solved)
+        if not problem.varied and count > 1:
+            remarks.append(Remark(problem.file, 0, "it has no `vary` line, so it is the same in every variant"))
+        elif distinct < count:
+            remarks.append(Remark(problem.file, 0, f"{count} variants share its {distinct} fair draw{'s' * (distinct > 1)}"))
+        if coincident:
+            remarks.append(
+                Remark(problem.file, 0, f"no draw keeps a mistake from giving the right number: {', '.join(coincident)}")
+            )
+        return solutions
+
+    def _remark_on(self, entry: Entry) -> None:
+        problem, remarks = entry.solution.problem, self.handout.remarks
+        remarks += [Remark(problem.file, 0, one_line(note, problem.notation)) for note in problem.notes]
+        for answer, each in zip(*entry):
+            line, status = answer.question.line, answer.status
+            if status in ("undecided", "holds"):
+                why = answer.reason or "it is true, but no readable proof was found"
+                remarks.append(Remark(problem.file, line, f"this question has no worked solution: {why}", unanswered=True))
+            elif status in SURPRISES and (answer.question.kind != "decide" or status == "inconsistent"):
+                remarks.append(Remark(problem.file, line, SURPRISES[status]))
+            elif each.kind != self.settings.exercise:
+                message = f"it does not lend itself to --exercise {self.settings.exercise}, so it is set as it stands"
+                remarks.append(Remark(problem.file, line, message))
+
+    def write(self, variants: Sequence[Sequence[Entry]]) -> None:
+        settings, files = self.settings, self.handout.files
+        suffix = FORMATS["latex" if settings.is_tex else settings.format]
+        if settings.format == "moodle":
+            files["questions.xml"] = quiz(variants, settings)
+            return
+        for number, entries in enumerate(variants, 1):
+            variant = number if settings.variants else 0
+            folder = f"variant-{variant:03}/" if variant else ""
+            files[f"{folder}questions{suffix}"], files[f"{folder}solutions{suffix}"] = self._sheets(entries, variant)
+            for at, entry in enumerate(entries if variant else (), 1):
+                problem = entry.solution.problem
+                stem = PurePath(problem.file).stem.strip("-") or "problem"
+                files[f"{folder}{at:0{len(str(len(entries)))}}-{stem}.bayes"] = problem.text
+        if settings.variants:
+            files[f"key{suffix}"] = self._key(variants)
+        if settings.format == "pdf":
+            self._typeset()
+
+    def _sheets(self, entries: Sequence[Entry], variant: int) -> tuple[str, str]:
+        sheets = Sheets(entries, self.settings)
+        if self.settings.format == "json":
+            questions = [{"file": entry.solution.problem.file, "text": sheets.as_text(entry)} for entry in entries]
+            return "".join(map(json_line, questions)), "".join(json_line(solution_record(entry.solution)) for entry in entries)
+        marks = marks_text(total_marks([entry.solution.problem for entry in entries]))
+        render = self.layout.render
+        return render(sheets.questions(), "questions", variant, marks), render(sheets.solutions(), "solutions", variant, marks)
+
+    def _key(self, variants: Sequence[Sequence[Entry]]) -> str:
+        columns = key_columns(variants[0])
+        rows = [[each.key for entry in entries for each in entry.exercises] for entries in variants]
+        notation = replace(Notation(), **self.settings.notation)
+        if self.settings.format == "json":
+            answers = [dict(zip(columns, (one_line(key, notation) for key in row))) for row in rows]
+            return "".join(json_line({"variant": number, "answers": each}) for number, each in enumerate(answers, 1))
+        return self.layout.render(Document(blocks=answer_key(columns, rows), notation=notation), "key")
+
+    def _typeset(self) -> None:
+        """A sheet that TeX cannot set stays as LaTeX, and each different reason is reported once."""
+        files = self.handout.files
+        sources = {name: source for name, source in files.items() if name.endswith(".tex") and isinstance(source, str)}
+        beside = str(Path(self.layout.file).parent) if self.layout.file else ""
+        failures: dict[str, InputError] = {}
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for name, result in [(name, pool.submit(typeset, source, beside)) for name, source in sources.items()]:
+                try:
+                    files[name.removesuffix(".tex") + ".pdf"] = result.result()[0]
+                    del files[name]
+                except NoPdf as error:
+                    failures.setdefault(error.message, InputError(f"{error.message}; {name} is left as LaTeX", error.hint))
+        self.handout.errors += failures.values()

@@ -1,0 +1,69 @@
+"""The numbers that known mistakes give, set beside the right one at the precision that a student writes."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..check.facts import Facts
+from ..check.mistakes import Mistake, confusions, wrong_answers
+from ..core.formulas import Prob
+from ..core.numbers import constant, rounded
+from ..core.problem import Prose
+from ..derive.answer import Answer, Solution
+from ..write.document import Strong, Text
+from ..write.folding import MOST_ROWS, fold_text
+
+
+class Distractor(NamedTuple):
+    mistake: Mistake
+    value: Fraction
+    feedback: Text
+
+
+def tolerance(value: Fraction, digits: int) -> Fraction:
+    """One unit in the last significant digit, so that rounding and truncating both pass."""
+    return Fraction(10) ** (rounded(value, digits).adjusted() - digits + 1) if value else Fraction(0)
+
+
+def look_alike(a: Fraction, b: Fraction, digits: int) -> bool:
+    return abs(a - b) <= tolerance(a, digits) + tolerance(b, digits)
+
+
+def feedback(mistake: Mistake, sentence: Prose) -> Text:
+    return Strong(f"{mistake.title}."), " ", *fold_text(sentence)
+
+
+def invites_mistakes(answer: Answer) -> bool:
+    """Whether the answer is a number that someone might work out by hand."""
+    is_number = answer.status == "solved" and answer.result is not None and constant(answer.result) is not None
+    return is_number and answer.number is not None and len(answer.steps) <= MOST_ROWS
+
+
+def is_plausible(answer: Answer, value: Fraction) -> bool:
+    return 0 < value < 1 if isinstance(answer.question.target, Prob) else value >= 0
+
+
+def distractors(answer: Answer) -> list[Distractor]:
+    """Each differs visibly from the answer and from the others. Those that could pass for right come first."""
+    if not invites_mistakes(answer) or answer.number is None:
+        return []
+    found: list[Distractor] = []
+    for wrong in sorted(wrong_answers(answer.problem, answer.question), key=lambda wrong: not is_plausible(answer, wrong.value)):
+        taken = [answer.number, *(each.value for each in found)]
+        if not any(look_alike(wrong.value, other, answer.problem.notation.digits) for other in taken):
+            found.append(Distractor(wrong.mistake, wrong.value, feedback(wrong.mistake, wrong.sentence)))
+    return found
+
+
+def coincidences(solution: Solution) -> list[Mistake]:
+    """The mistakes that would give a right number, once for each way in which they do."""
+    facts, digits = Facts(solution.problem), solution.problem.notation.digits
+    found = []
+    for answer in filter(invites_mistakes, solution):
+        assert answer.question.target is not None and answer.number is not None
+        margin = tolerance(answer.number, digits)
+        for each in confusions(answer.question.target, facts, depth=1):
+            if (value := facts.constant(each.formula)) is not None and abs(value - answer.number) <= margin:
+                found.append(each.mistake)
+    return found

@@ -1,0 +1,98 @@
+"""A sheet in its format, inside our template or the teacher's."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from importlib import resources
+
+import jinja2.meta
+from jinja2 import StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2.sandbox import SandboxedEnvironment
+
+from ..core.errors import InputError
+from ..read.files import read_text
+from ..write.document import Document
+from ..write.formats import as_text
+from ..write.html import HtmlWriter, stylesheet
+from ..write.latex import NARROW_LINE, SPACING, LatexWriter
+from ..write.markdown import MarkdownWriter
+from ..write.text import TextWriter
+from ..write.writer import Writer
+from .exam import ExamWriter
+from .settings import Settings
+from .slides import SlideWriter
+
+# Jinja's own delimiters are all common in LaTeX.
+TEX_DELIMITERS = (r"\BLOCK{", "}", r"\VAR{", "}", r"\COMMENT{", "}")
+VARIABLES = ["body", "title", "subtitle", "course", "date", "sheet", "variant", "marks", "paper", "preamble", "spacing", "style"]
+WRITERS: dict[str, type[Writer]] = {"html": HtmlWriter, "markdown": MarkdownWriter, "text": TextWriter}
+
+
+class Layout:
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.file = settings, str(settings.template or "")
+        self.template = None
+        if self.file:
+            self.template = self._compiled(read_text(self.file))
+        elif settings.is_tex and not settings.fragment:
+            ours = resources.files(__package__) / "templates" / f"{settings.document_class}.tex"
+            self.template = self._compiled(ours.read_text(encoding="utf-8"))
+
+    def _compiled(self, source: str) -> jinja2.Template:
+        is_tex = self.settings.is_tex
+        environment = SandboxedEnvironment(
+            *(TEX_DELIMITERS if is_tex else ()), trim_blocks=True, keep_trailing_newline=True, undefined=StrictUndefined
+        )
+        try:
+            used = jinja2.meta.find_undeclared_variables(environment.parse(source))
+            if unknown := sorted(used - {*VARIABLES}):
+                raise InputError(f"a template has no variable {unknown[0]}", f"it has {', '.join(VARIABLES)}", file=self.file)
+            if "body" not in used:
+                hint = "write " + (r"\VAR{body}" if is_tex else "{{ body }}") + " where they go"
+                raise InputError("the template has no place for the problems", hint, file=self.file)
+            return environment.from_string(source)
+        except TemplateSyntaxError as error:
+            raise InputError(f"cannot read the template: {error.message}", file=self.file, line=error.lineno) from None
+
+    def render(self, document: Document, sheet: str, variant: int = 0, marks: str = "") -> str:
+        """`sheet` is "questions", "solutions" or "key"."""
+        settings = self.settings
+        name = "Answer key" if sheet == "key" else sheet.capitalize()
+        subtitle = ", ".join(filter(None, [name, f"variant {variant}" if variant else "", marks]))
+        if not settings.is_tex and self.template is None:
+            line = " · ".join(filter(None, [settings.course, settings.date, subtitle]))
+            return as_text(replace(document, title=(settings.title,), subtitle=(line,)), settings.format, settings.fragment)
+        writer = self._tex_writer(document, sheet) if settings.is_tex else WRITERS[settings.format](document.notation)
+        body = writer.body(document.blocks)
+        texts = {"title": settings.title, "subtitle": subtitle, "course": settings.course, "date": settings.date, "marks": marks}
+        values = {key: writer.text((text,)) for key, text in texts.items()}
+        preamble = ""
+        if isinstance(writer, LatexWriter):
+            if self.template is None:
+                return writer.fragment(body)
+            preamble = writer.preamble(body + "".join(values.values()))
+        assert self.template is not None
+        style = stylesheet() if settings.format == "html" else ""
+        try:
+            return self.template.render(
+                values,
+                body=body,
+                preamble=preamble,
+                spacing=SPACING,
+                style=style,
+                sheet=sheet,
+                variant=variant,
+                paper=settings.paper,
+            )
+        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+            raise InputError(f"cannot fill in the template: {error}", file=self.file) from None
+
+    def _tex_writer(self, document: Document, sheet: str) -> LatexWriter:
+        kind = self.settings.document_class
+        if kind == "beamer":
+            writer: LatexWriter = SlideWriter(document.notation, reveals=sheet == "solutions")
+        else:
+            writer = (ExamWriter if kind == "exam" else LatexWriter)(document.notation)
+        if self.file or self.settings.fragment:
+            writer.line = NARROW_LINE - 4 * (kind == "exam")
+        return writer

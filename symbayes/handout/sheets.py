@@ -1,0 +1,112 @@
+"""The question sheet, the solution sheet and the answer key, as documents."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..core.problem import Problem
+from ..derive.answer import Answer, Solution
+from ..write.document import Block, Document, Heading, Paragraph, Part, Room, Table, Text
+from ..write.formats import WITH_FIGURES, as_text
+from ..write.problems import Setter, marks_text, part_label
+from ..write.solutions import Working
+from .exercises import Exercise
+from .settings import Settings
+
+UNSETTLED = ("underdetermined", "inconsistent", "undefined")
+CAUTION = "If what is given does not settle a question, or cannot all be true, say so and explain why."
+
+
+class Entry(NamedTuple):
+    """One problem on a sheet, with an exercise for each of its questions."""
+
+    solution: Solution
+    exercises: list[Exercise]
+
+
+def total_marks(problems: Sequence[Problem]) -> Fraction | None:
+    """None unless every question has marks, as a sum of some would mislead."""
+    marks = [question.marks for problem in problems for question in problem.questions]
+    return None if None in marks else sum(filter(None, marks), Fraction(0))
+
+
+class Sheets:
+    def __init__(self, entries: Sequence[Entry], settings: Settings) -> None:
+        self.entries, self.settings = entries, settings
+        answers = [answer for entry in entries for answer in entry.solution]
+        # Words that stood only beside the odd question would give its answer away, so they are said of all.
+        self.doubts_claims = any(answer.question.kind == "prove" and answer.status == "refuted" for answer in answers)
+        self.cautions = any(answer.question.kind != "decide" and answer.status in UNSETTLED for answer in answers)
+
+    def questions(self) -> Document:
+        blocks: list[Block] = [Paragraph((CAUTION,), "note")] if self.cautions else []
+        return Document(blocks=blocks + [self._problem(number, entry, False) for number, entry in enumerate(self.entries, 1)])
+
+    def solutions(self) -> Document:
+        return Document(blocks=[self._problem(number, entry, True) for number, entry in enumerate(self.entries, 1)])
+
+    def as_text(self, entry: Entry) -> str:
+        """One problem's questions, without a number."""
+        return as_text(Document(blocks=[self._problem(0, entry, False)]), "text")
+
+    def working(self, problem: Problem) -> Working:
+        return Working(problem, self.settings.whole, self.settings.format in (*WITH_FIGURES, "moodle") and self.settings.figure)
+
+    def opening(self, problem: Problem, solved: bool) -> tuple[list[Block], Text]:
+        # A student needs every given, however many.
+        setter = self.working(problem) if solved else Setter(problem, whole=True)
+        return setter.opening(solved or self.settings.givens or not problem.paragraphs)
+
+    def question(self, entry: Entry, index: int, givens: Text, solved: bool) -> Paragraph:
+        problem = entry.solution.problem
+        setter = self.working(problem) if solved else Setter(problem, whole=True)
+        asked = setter.asked(problem.questions[index], "prove or disprove that " if self.doubts_claims else "prove that ")
+        paragraph = setter.question(index, givens, asked)
+        instruction = entry.exercises[index].instruction
+        return replace(paragraph, text=(*paragraph.text, " ", *instruction)) if instruction else paragraph
+
+    def _problem(self, number: int, entry: Entry, solved: bool) -> Part:
+        problem = entry.solution.problem
+        title: Text = problem.title
+        if number and self.settings.document_class != "exam":  # which numbers its own questions
+            title = (f"Problem {number}", ". " * bool(title), *title)
+        marks = marks_text(total_marks([problem])) if len(problem.questions) > 1 else ""
+        blocks, givens = self.opening(problem, solved)
+        working = self.working(problem)
+        for index, (answer, exercise) in enumerate(zip(entry.solution, entry.exercises)):
+            blocks.append(self.question(entry, index, givens, solved))
+            blocks += (
+                [*exercise.explained, *working.answer(answer)] if solved else [*exercise.shown, *self._room(answer, exercise)]
+            )
+        return Part([Heading(title, 1, marks), *blocks, *(working.source() if solved else [])], problem.notation)
+
+    def _room(self, answer: Answer, exercise: Exercise) -> list[Block]:
+        lines = self.settings.room
+        if lines is None and self.settings.format in WITH_FIGURES:
+            marks = answer.question.marks
+            # Handwriting takes about two printed lines a step. A question with no steps must not stand out by its small room.
+            fitting = round(3 * marks) + 2 if marks else 2 * (len(answer.steps) or 4) + 2
+            lines = min(max(fitting, 6), 16) if exercise.room is None else exercise.room
+        return [Room(lines)] if lines and self.settings.document_class != "beamer" else []
+
+
+def key_columns(entries: Sequence[Entry]) -> list[str]:
+    return [
+        f"{number}{part_label(index) if len(entry.exercises) > 1 else ''}"
+        for number, entry in enumerate(entries, 1)
+        for index in range(len(entry.exercises))
+    ]
+
+
+def answer_key(columns: Sequence[str], rows: Sequence[Sequence[Text]], across: int = 5) -> list[Block]:
+    """A row for each variant and a column for each question, in as many tables as fit the page."""
+    return [
+        Table(
+            [("variant",), *((name,) for name in columns[at : at + across])],
+            [[(str(variant),), *row[at : at + across]] for variant, row in enumerate(rows, 1)],
+        )
+        for at in range(0, len(columns), across)
+    ]

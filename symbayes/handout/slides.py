@@ -1,0 +1,178 @@
+"""LaTeX for beamer: a problem is cut into frames that fit, and its working appears a step at a time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from ..core.problem import Notation
+from ..write.breaking import SetStep
+from ..write.document import Block, Derivation, Grid, Heading, Items, Paragraph, Part, Table, Text
+from ..write.latex import REASON, LatexWriter, environment
+
+# Heights, in ems.
+FRAME = 23.0
+TEXT_LINE = 1.25
+GAP = 0.7
+DISPLAY = 2.0  # above and below a run of steps
+
+
+def _row_height(latex: str) -> float:
+    if r"\sum" in latex or r"\prod" in latex:
+        return 3.6
+    return 1.7 + 1.1 * (r"\frac" in latex or r"\binom" in latex or r"\int" in latex) + 0.5 * (r"{\frac" in latex)
+
+
+def _joined(frame: list[Block], run: list[Block]) -> list[Block]:
+    if frame and isinstance(last := frame[-1], Derivation) and isinstance(first := run[0], Derivation):
+        return [*frame[:-1], Derivation([*last.steps, *first.steps]), *run[1:]]
+    return frame + run
+
+
+class SlideWriter(LatexWriter):
+    line = 40.0
+
+    def __init__(self, notation: Notation, reveals: bool = True) -> None:
+        super().__init__(notation)
+        self.reveals = reveals
+        self.overlay, self.is_empty = 0, True  # of the frame that is being written
+
+    def macros(self, body: str) -> list[str]:
+        own = {
+            r"\step": rf"\newcommand<>{{\step}}[2]{{\tag*{{\uncover#3{{{REASON}}}}}}}",
+            r"\fitted{": r"\newcommand{\fitted}[1]{\adjustbox{max size={\linewidth}{0.68\textheight}}{#1}}",
+        }
+        shared = [
+            macro
+            for macro in super().macros(body)
+            if not macro.startswith((r"\providecommand{\step}", r"\providecommand{\fitted}"))
+        ]
+        return [
+            *[r"\usepackage{adjustbox}"] * (r"\fitted{" in body),
+            *(text for sign, text in own.items() if sign in body),
+            *shared,
+        ]
+
+    def body(self, blocks: Sequence[Block]) -> str:
+        frames = []
+        for is_problem, run in groupby(blocks, key=lambda block: isinstance(block, Part)):
+            frames += map(self.block, run) if is_problem else [self.frames("", list(run))]
+        return self.between.join(frames)
+
+    def part(self, part: Part) -> str:
+        heading, *blocks = part.blocks
+        assert isinstance(heading, Heading)
+        writer = SlideWriter(part.notation, self.reveals)
+        writer.line = self.line
+        return writer.frames(writer.text(heading.text), blocks)
+
+    def frames(self, title: str, blocks: Sequence[Block]) -> str:
+        full = FRAME - TEXT_LINE * 1.5 * (len(title) // 70)
+        frames: list[list[Block]] = [[]]
+        for group in self.groups(blocks):
+            # What belongs together is cut only if it is too tall for any frame.
+            for run in [group] if self.tall(group) <= full else self.cut(group):
+                joined = _joined(frames[-1], run)
+                if frames[-1] and self.tall(joined) > full:
+                    frames.append(run)
+                else:
+                    frames[-1] = joined
+        return self.between.join(self.frame(title, frame) for frame in frames)
+
+    def groups(self, blocks: Sequence[Block]) -> list[list[Block]]:
+        """A heading stays with its steps, a result with what it follows, and a later question with its working."""
+        groups: list[list[Block]] = []
+        leads, asked = False, False
+        for block in blocks:
+            style = block.style if isinstance(block, Paragraph) else ""
+            if groups and (leads or style in ("result", "note") or (not self.reveals and isinstance(block, Items | Derivation))):
+                groups[-1].append(block)
+            else:
+                groups.append([block])
+            leads = isinstance(block, Heading) or (self.reveals and asked and style == "question")
+            asked |= style == "question"
+        return groups
+
+    def cut(self, group: Sequence[Block]) -> Iterator[list[Block]]:
+        run: list[Block] = []
+        for piece in (piece for block in group for piece in self.pieces(block)):
+            run.append(piece)
+            if not (isinstance(piece, Heading) or (isinstance(piece, Paragraph) and piece.style == "question")):
+                yield run
+                run = []
+        if run:
+            yield run
+
+    def tall(self, blocks: Sequence[Block]) -> float:
+        return sum(map(self.height, blocks))
+
+    def frame(self, title: str, blocks: Sequence[Block]) -> str:
+        self.overlay, self.is_empty = 0, True
+        is_tall = self.tall(blocks) > FRAME
+        return environment("frame", [self.blocks(blocks)], f"[t{',shrink' * is_tall}]{{{title}}}")
+
+    def block(self, block: Block) -> str:
+        if not self.reveals or isinstance(block, Part | Derivation):
+            return super().block(block)
+        style = block.style if isinstance(block, Paragraph) else ""
+        self.overlay = max(self.overlay + (style == "result" or (style == "question" and self.overlay > 1)), 1)
+        # A heading appears with its first step.
+        overlay = self.overlay + (isinstance(block, Heading) and not self.is_empty)
+        self.overlay -= isinstance(block, Heading) and self.is_empty
+        self.is_empty = False
+        return (f"\\onslide<{overlay}->\n" if overlay > 1 else "") + super().block(block)
+
+    def step(self, set_step: SetStep, left: float) -> str:
+        if not self.reveals:
+            return super().step(set_step, left)
+        self.overlay, self.is_empty = self.overlay + 1, False
+        return super().step(set_step, left).replace(r"\step{", rf"\step<{self.overlay}->{{")
+
+    def row(self, left: str, right: str) -> str:
+        if not self.reveals:
+            return super().row(left, right)
+        uncover = rf"\uncover<{self.overlay}->"
+        return super().row(left and f"{uncover}{{{left}}}", f"{uncover}{{{{}}{right}}}")
+
+    def pieces(self, block: Block) -> Iterator[Block]:
+        """The block in parts that each fit a frame."""
+        if isinstance(block, Derivation):
+            yield from (Derivation([step]) for step in block.steps)
+        elif isinstance(block, Table):
+            for at in range(0, len(block.rows), 8):
+                yield replace(block, rows=block.rows[at : at + 8], footer=block.footer if at + 8 >= len(block.rows) else ())
+        elif isinstance(block, Items):
+            yield from (Items(block.items[at : at + 6], block.labels[at : at + 6]) for at in range(0, len(block.items), 6))
+        elif isinstance(block, Grid):
+            size = 6 * max(self.across(block), 1)
+            yield from (replace(block, items=block.items[at : at + size]) for at in range(0, len(block.items), size))
+        else:
+            yield block
+
+    def lines(self, text: Text, width: float) -> int:
+        return math.ceil(self.measured(text) * 1.08 / width) or 1
+
+    def height(self, block: Block) -> float:
+        if isinstance(block, Derivation):
+            page, total = self.page(), 0.0
+            for left, run in page.aligned(block.steps):
+                total += DISPLAY
+                for step, rows in run:
+                    reason = self.lines(step.why, self.line * 0.31 / 0.85)
+                    # The lines above may push this one's reason down.
+                    is_wide = page.measure(rows[-1].right) + max(left, 7) > page.beside
+                    total += sum(_row_height(row.left + row.right) for row in rows) + reason - 1 + 1.3 * is_wide
+            return total
+        if isinstance(block, Table):
+            return 1.7 * (len(block.rows) + 1 + bool(block.footer) + bool(block.caption)) + 2.5
+        if isinstance(block, Items):
+            return sum(1.6 * self.lines(item, self.line - 3) for item in block.items) + 1
+        if isinstance(block, Grid):
+            across = max(self.across(block), 1)
+            return 1.7 * math.ceil(sum(self.lines(item, self.line - 4) for item in block.items) / across) + 2
+        if isinstance(block, Paragraph | Heading):
+            extra = (block.aside, block.label) if isinstance(block, Paragraph) else ()
+            return TEXT_LINE * self.lines((*block.text, *extra), self.line - 2) + GAP + 0.5 * any(extra)
+        return FRAME

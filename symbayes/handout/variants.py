@@ -1,0 +1,101 @@
+"""Variants of a problem: its `vary` lines drawn again and again, keeping the draws that make a fair exercise."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ..core import limits
+from ..core.errors import InputError
+from ..core.formulas import Formula, Number
+from ..core.printing import plain
+from ..core.problem import Problem
+from ..derive.answer import Solution
+from ..read.problems import read_problem
+from .distractors import coincidences
+
+SURVEY = 12  # draws that are looked at before any is judged against the others
+# The best outcomes first: a draw is kept only if it does as well as the best.
+RANKS = {"solved": 0, "proved": 0, "refuted": 0, "holds": 1, "underdetermined": 1, "undefined": 2, "undecided": 3}
+
+
+class Drawn(NamedTuple):
+    solutions: list[Solution]  # one for each variant
+    distinct: int
+    coincident: list[str]  # mistakes that give the right number in a variant, as no draw avoided them
+
+
+def with_values(problem: Problem, values: dict[str, Formula]) -> str:
+    """The problem's file with `let` in place of each `vary`. Every other line keeps its number."""
+    lines = problem.text.split("\n")
+    for name, value in values.items():
+        at = problem.varied_lines[name] - 1
+        indent = _indent(lines[at])
+        text = value.text if isinstance(value, Number) and value.text else plain(value)
+        if isinstance(value, Number) and problem.notation.decimal_comma:
+            text = text.replace(".", ",")
+        lines[at] = f"{lines[at][:indent]}let {name} = {text}"
+        for later in range(at + 1, len(lines)):
+            if lines[later].strip() and not lines[later].lstrip().startswith("#"):
+                if _indent(lines[later]) <= indent:
+                    break
+                lines[later] = ""
+    return "\n".join(lines)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _draws(problem: Problem, rng: random.Random) -> Iterator[dict[str, Formula]]:
+    """Every combination of the values once, in random order, without listing them."""
+    choices = {name: list(dict.fromkeys(values)) for name, values in problem.varied.items()}
+    size = math.prod(map(len, choices.values()))
+    moved: dict[int, int] = {}
+    for drawn in range(size):
+        at = rng.randrange(drawn, size)
+        index, moved[at] = moved.get(at, at), moved.get(drawn, drawn)
+        values = {}
+        for name, options in choices.items():
+            index, choice = divmod(index, len(options))
+            values[name] = options[choice]
+        yield values
+
+
+def draw(problem: Problem, count: int, rng: random.Random, solve: Callable[[Problem], Solution]) -> Drawn:
+    """Raises InputError if no draw has consistent givens."""
+    if not problem.varied:
+        return Drawn([solve(problem)] * count, 1, [])
+    best: tuple[int, int] | None = None
+    kept: list[tuple[Solution, list[str]]] = []
+    why = "their givens clash"
+    for tried, values in enumerate(islice(_draws(problem, rng), limits.DRAWS + 5 * count), 1):
+        try:
+            # The sheet is made from the very text that is saved for marking it.
+            solution = solve(read_problem(with_values(problem, values), problem.file))
+        except InputError as error:
+            why = error.message
+            continue
+        if any(answer.status == "inconsistent" for answer in solution):
+            continue
+        mistakes = coincidences(solution)
+        faults = sum(RANKS[answer.status] for answer in solution), len(mistakes)
+        # One that is right in every draw because the problem assumes it, as independence may be, is no mistake here.
+        names = [mistake.id for mistake in mistakes if not mistake.licence]
+        if best is None or faults < best:
+            best, kept = faults, []
+        if faults == best:
+            kept.append((solution, names))
+        if len(kept) >= count and (best == (0, 0) or tried >= SURVEY):
+            break
+    if not kept:
+        line = min(problem.varied_lines.values())
+        raise InputError(f"none of the draws can be used: {why}", "narrow the `vary` lines", file=problem.file, line=line)
+    kept = kept[:count]
+    solutions = [solution for solution, _ in kept]
+    while len(solutions) < count:
+        solutions += [solution for solution, _ in rng.sample(kept, len(kept))]
+    return Drawn(solutions[:count], len(kept), list(dict.fromkeys(name for _, names in kept for name in names)))
