@@ -77,6 +77,11 @@ class Answer:
     def bounds(self) -> tuple[Any, Any] | None:
         return self.range and (_to_sympy(self.range[0]), _to_sympy(self.range[1]))
 
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        from ..write.notebook import answer_document, bundle
+
+        return bundle(answer_document(self))
+
 
 def _to_sympy(formula: Formula) -> Any:
     from ..core.symbols import to_sympy
@@ -103,3 +108,9 @@ class Solution(Sequence[Answer]):
 
     def __iter__(self) -> Iterator[Answer]:
         return iter(self.answers)
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        from ..write.notebook import bundle
+        from ..write.solutions import solution_document
+
+        return bundle(solution_document(self))

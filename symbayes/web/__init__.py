@@ -1,0 +1,1 @@
+"""The workbench: one page in the browser, in front of the Python API."""
