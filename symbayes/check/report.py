@@ -80,6 +80,12 @@ class Report:
     def first_wrong(self) -> CheckedStep | None:
         return next((step for step in self.steps if step.status == "wrong"), None)
 
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        from ..write.notebook import bundle
+        from ..write.reports import report_document
+
+        return bundle(report_document(self))
+
 
 def _sum(values: list[Fraction | None]) -> Fraction | None:
     known = [value for value in values if value is not None]
