@@ -11,7 +11,8 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from ..core.errors import InputError
-from ..core.problem import Notation, Problem
+from ..core.events import SURE
+from ..core.problem import Problem
 from ..derive.answer import Solution
 from ..derive.solve import solve
 from ..read.files import read_text
@@ -170,7 +171,7 @@ class _Builder:
     def _key(self, variants: Sequence[Sequence[Entry]]) -> str:
         columns = key_columns(variants[0])
         rows = [[each.key for entry in entries for each in entry.exercises] for entries in variants]
-        notation = replace(Notation(), **self.settings.notation)
+        notation = replace(variants[0][0].solution.problem.notation, background=SURE)
         if self.settings.format == "json":
             answers = [dict(zip(columns, (one_line(key, notation) for key in row))) for row in rows]
             return "".join(json_line({"variant": number, "answers": each}) for number, each in enumerate(answers, 1))

@@ -85,14 +85,15 @@ class _Student:
                 continue
             if not depth or term.key in barred:
                 return None
-            options = []
+            options: list[list[tuple[Term, Formula]]] = []
             for _, form in (*forms(term, self.facts), *by_independence(term)):
                 before = self.plan(list(terms(form).values()), known, barred | {term.key}, depth - 1)
                 if before is not None and self.facts.constant(form) is not None and self.facts.equal(term, form):
                     options.append([*before, (term, form)])
             if not options:
                 return None
-            steps += min(options, key=len)
+            shortest = min(options, key=len)
+            steps += shortest
             known = known | {each.key for each, _ in steps}
         return steps
 

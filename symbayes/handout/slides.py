@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from ..core.problem import Notation
 from ..write.breaking import SetStep
@@ -56,10 +55,9 @@ class SlideWriter(LatexWriter):
         ]
 
     def body(self, blocks: Sequence[Block]) -> str:
-        frames = []
-        for is_problem, run in groupby(blocks, key=lambda block: isinstance(block, Part)):
-            frames += map(self.block, run) if is_problem else [self.frames("", list(run))]
-        return self.between.join(frames)
+        loose = [block for block in blocks if not isinstance(block, Part)]
+        problems = [self.part(block) for block in blocks if isinstance(block, Part)]
+        return self.between.join([self.frames("", loose), *problems] if loose else problems)
 
     def part(self, part: Part) -> str:
         heading, *blocks = part.blocks

@@ -15,7 +15,7 @@ from ..core.printing import plain
 from ..core.problem import Problem
 from ..derive.answer import Solution
 from ..read.problems import read_problem
-from .distractors import coincidences
+from .distractors import Pitfalls
 
 SURVEY = 12  # draws that are looked at before any is judged against the others
 # The best outcomes first: a draw is kept only if it does as well as the best.
@@ -72,17 +72,26 @@ def draw(problem: Problem, count: int, rng: random.Random, solve: Callable[[Prob
     best: tuple[int, int] | None = None
     kept: list[tuple[Solution, list[str]]] = []
     why = "their givens clash"
+    pitfalls: dict[tuple[Formula | None, ...], Pitfalls] = {}  # by what is asked, which may hold a drawn value: P(X=k)
     for tried, values in enumerate(islice(_draws(problem, rng), limits.DRAWS + 5 * count), 1):
         try:
             # The sheet is made from the very text that is saved for marking it.
-            solution = solve(read_problem(with_values(problem, values), problem.file))
+            drawn = read_problem(with_values(problem, values), problem.file)
+            asked = tuple(question.target for question in drawn.questions)
+            mistakes = pitfalls[asked].coincidences(drawn) if asked in pitfalls else []
+            if best is not None and (0, len(mistakes)) > best:
+                continue
+            solution = solve(drawn)
         except InputError as error:
             why = error.message
             continue
         if any(answer.status == "inconsistent" for answer in solution):
             continue
-        mistakes = coincidences(solution)
-        faults = sum(RANKS[answer.status] for answer in solution), len(mistakes)
+        rank = sum(RANKS[answer.status] for answer in solution)
+        if asked not in pitfalls or (best is not None and rank < best[0]):
+            pitfalls[asked] = Pitfalls(solution)
+            mistakes = pitfalls[asked].coincidences(drawn)
+        faults = rank, len(mistakes)
         # One that is right in every draw because the problem assumes it, as independence may be, is no mistake here.
         names = [mistake.id for mistake in mistakes if not mistake.licence]
         if best is None or faults < best:
