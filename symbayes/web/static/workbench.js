@@ -68,7 +68,15 @@ function show(reply) {
   // The last good result stays, faded, so that the page does not jump at each half-typed line.
   $("result").classList.toggle("stale", Boolean(reply.error));
   $("summary").textContent = reply.summary ?? "";
-  if (!reply.error) $("result").innerHTML = reply.html; // the server escapes every user's word
+  if (!reply.error) update(element("div", "", { innerHTML: reply.html }).firstElementChild); // the server escapes users' words
+}
+
+// Setting formulas is most of an edit's cost, so the blocks that are the same stay.
+function update(article) {
+  const old = $("result").firstElementChild;
+  if (old?.children.length !== article.children.length) return $("result").replaceChildren(article);
+  const before = [...old.children];
+  [...article.children].forEach((block, at) => block.isEqualNode(before[at]) || before[at].replaceWith(block));
 }
 
 // The first edit goes at once. Those made while it is under way go together, when it is back or has proved slow.

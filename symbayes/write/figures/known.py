@@ -9,13 +9,14 @@ from functools import cached_property
 from math import prod
 
 from ...core.errors import OverBudget
-from ...core.events import SURE, Event, conjuncts, negate
+from ...core.events import SURE, Event, conjuncts, negate, without
 from ...core.formulas import ONE, Count, Div, Formula, Number, Parameter, Prob, minus, product, terms, total, walk
 from ...core.logic import Logic
 from ...core.numbers import approximation, constant, decimal_text, fraction_text, spelled
 from ...core.problem import Given, Law, Problem
 from ...derive.answer import Answer
 from ...derive.tidy import tidy
+from ...proof.premises import Premises
 from ...worlds.worlds import Worlds
 from ..document import Text
 
@@ -57,6 +58,10 @@ class Known:
         small = prod([len(self.logic.outcomes[variable]) for variable in self.variables]) <= MOST_OUTCOMES
         return Worlds(self.problem, self.logic) if small and not self.problem.all(Law) else None
 
+    @cached_property
+    def _premises(self) -> Premises:
+        return Premises(self.problem, self.logic, self.problem.statements)
+
     def learn(self, answer: Answer) -> None:
         """The kernel has accepted these steps, and reading a value off one costs nothing."""
         for step in answer.steps if answer.status == "solved" else ():
@@ -70,7 +75,7 @@ class Known:
         if written and not (self._seeks_parameter and constant(written) is None):
             return written
         if term.key not in self._derived:
-            self._derived[term.key] = self._along_branch(term) or self._entailed(term)
+            self._derived[term.key] = self._along_branch(term) or self._regardless(term) or self._entailed(term)
         return self._derived[term.key] or written
 
     def fraction(self, term: Prob | Count) -> Fraction | None:
@@ -91,6 +96,15 @@ class Known:
             for first, second in (pair, pair[::-1]):
                 if (start := self._written(Prob(first))) and (branch := self._written(Prob(second, first))):
                     return self.times(start, branch)
+        return None
+
+    def _regardless(self, term: Prob | Count) -> Formula | None:
+        """P(E | H, F) as P(E | H), where a statement of independence says so."""
+        if isinstance(term, Prob) and term.given is not SURE and self._premises.structured and not self._seeks_parameter:
+            for kept in (SURE, *conjuncts(term.given)):
+                written = self._written(Prob(term.event, kept))
+                if written and self._premises.independent(term.event, without(term.given, kept), kept) is not None:
+                    return written
         return None
 
     def _rest(self, term: Prob | Count) -> Formula | None:

@@ -133,7 +133,7 @@ def frequencies(scene: Scene, whole_only: bool = False) -> Picture | None:
     size = population(scene, list(shares.values()))
     if whole_only and (size is None or size > 1_000_000):
         return None
-    size = size or next((each for each in POPULATIONS if each * min(filter(None, shares.values())) >= 100), None)
+    size = size or next((each for each in POPULATIONS if each * min(filter(None, shares.values())) >= 10), None)
     if size is None:
         return None
     picture, leaves = scene.picture(), root.leaves()
