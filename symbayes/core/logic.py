@@ -100,6 +100,10 @@ class Logic:
                 return None
         return fixed
 
+    def points(self, event: Event) -> dict[str, int]:
+        """The outcomes that are among the event's conjuncts."""
+        return dict([point for part in conjuncts(event) if (point := self._points.get(part.key) or self.point(part))])
+
     def event(self, assignment: Assignment) -> Event:
         return both(*[self.outcomes[variable][index] for variable, index in assignment.items()])
 
