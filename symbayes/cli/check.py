@@ -1,4 +1,4 @@
-"""`symbayes check`."""
+"""`symbayes check`: files named one by one, or a whole class."""
 
 from __future__ import annotations
 
