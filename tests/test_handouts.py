@@ -134,7 +134,7 @@ def test_each_wrong_choice_is_a_named_mistake_and_the_key_names_the_right_one():
     letters = set()
     for seed in range(6):
         files = handout(MACHINES, format="text", exercise="choice", variants=1, seed=seed).files
-        options = dict(re.findall(r"^  ([A-D])\. (\S+)$", files["variant-001/questions.txt"], re.MULTILINE))
+        options = dict(re.findall(r"  ([A-D])\. (\S+)", files["variant-001/questions.txt"]))
         letter = re.search(r"([A-D])\. 5/19", files["key.txt"])[1]
         assert options[letter] == "5/19" and len(set(options.values())) == 4
         assert "1/4: Transposed conditional" in files["variant-001/solutions.txt"]

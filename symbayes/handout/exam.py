@@ -38,4 +38,4 @@ class ExamWriter(LatexWriter):
     def paragraph(self, paragraph: Paragraph) -> str:
         if paragraph.style != "question":
             return super().paragraph(paragraph)
-        return (rf"\part{_points(paragraph.aside)} " if paragraph.label else "") + self.text(paragraph.text)
+        return (rf"\part{_points(paragraph.aside)} " if paragraph.label else "") + rf"\asked{{{self.question(paragraph.text)}}}"

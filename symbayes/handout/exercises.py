@@ -15,9 +15,9 @@ from ..core.numbers import approximation, constant
 from ..core.problem import Given
 from ..derive.answer import Answer
 from ..proof.derivation import Step
-from ..write.document import BLANK, Block, Derivation, Heading, Items, Paragraph, Strong, Text
+from ..write.document import BLANK, Block, Derivation, Grid, Heading, Items, Paragraph, Strong, Text
 from ..write.folding import MOST_STEPS
-from ..write.problems import Setter
+from ..write.problems import Setter, stroked
 from .distractors import distractors
 from .planted import planted
 
@@ -71,7 +71,7 @@ def _key(answer: Answer) -> Text:
         is_exact = near.value == answer.number
         if is_exact and (answer.problem.decimals or answer.number.denominator == 1):
             return (near,)
-        return (Relation(Number(answer.number), "=" if is_exact else "approx", near),)
+        return (Relation(stroked(Number(answer.number)), "=" if is_exact else "approx", near),)
     return (near,)
 
 
@@ -84,7 +84,7 @@ def _choice(answer: Answer, rng: random.Random) -> Exercise | None:
     # Every option is spelled alike, so that the right one does not stand out.
     as_fractions = not answer.problem.decimals and all(value.denominator < 1000 for value, _ in options)
     choices = [
-        Choice((Number(value) if as_fractions else _decimal(value, answer),), not feedback, feedback or ("Right.",))
+        Choice((stroked(Number(value)) if as_fractions else _decimal(value, answer),), not feedback, feedback or ("Right.",))
         for value, feedback in options
     ]
     letters = [f"{letter}." for letter in ascii_uppercase[: len(choices)]]
@@ -94,7 +94,7 @@ def _choice(answer: Answer, rng: random.Random) -> Exercise | None:
     right, letter = next((choice, letter) for choice, letter in zip(choices, letters) if choice.is_right)
     is_exact = as_fractions or all(_decimal(value, answer).value == value for value, _ in options)
     instruction = "Choose one." if is_exact else "Choose the nearest."
-    shown = Items([choice.text for choice in choices], letters)
+    shown = Grid([(Strong(letter), " ", *choice.text) for letter, choice in zip(letters, choices)])
     return Exercise("choice", (f"{letter} ", *right.text), (instruction,), [shown], [Items(explained, letters)], 0, choices)
 
 

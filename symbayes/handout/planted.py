@@ -36,12 +36,14 @@ def planted(answer: Answer, rng: random.Random) -> Planted | None:
         value = facts.constant(each.formula)
         if value is not None and is_plausible(answer, value) and not look_alike(value, answer.number, notation.digits):
             by_mistake.setdefault(each.mistake.id, []).append(each)
-    for ways in rng.sample(list(by_mistake.values()), len(by_mistake)):
-        for confusion in rng.sample(ways, len(ways)):
-            lines, wrong = _Student(facts).working(target, confusion, rng)
-            if FEWEST_LINES <= len(lines) <= MOST_LINES:
-                steps = [Step(number, *line, "", (), notation=notation) for number, line in enumerate(lines, 1)]
-                return Planted(steps, wrong, feedback(confusion.mistake, confusion.sentence))
+    shuffled = [each for ways in rng.sample(list(by_mistake.values()), len(by_mistake)) for each in rng.sample(ways, len(ways))]
+    # Few students would go round by the complement.
+    for confusion in sorted(shuffled, key=lambda each: each.term.event == ~target.event):
+        lines, wrong = _Student(facts).working(target, confusion, rng)
+        if FEWEST_LINES <= len(lines) <= MOST_LINES:
+            lefts = [None, *(line.sides[0] for line in lines)]
+            steps = [Step(at + 1, *line, "", (), (), line.sides[0] == lefts[at], notation) for at, line in enumerate(lines)]
+            return Planted(steps, wrong, feedback(confusion.mistake, confusion.sentence))
     return None
 
 

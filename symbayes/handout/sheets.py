@@ -90,7 +90,8 @@ class Sheets:
             # Handwriting takes about two printed lines a step. A question with no steps must not stand out by its small room.
             fitting = round(3 * marks) + 2 if marks else 2 * (len(answer.steps) or 4) + 2
             lines = min(max(fitting, 6), 16) if exercise.room is None else exercise.room
-        return [Room(lines)] if lines and self.settings.document_class != "beamer" else []
+        # Even no room marks where a page may end.
+        return [Room(lines or 0)] if (lines or self.settings.is_tex) and self.settings.document_class != "beamer" else []
 
 
 def key_columns(entries: Sequence[Entry]) -> list[str]:

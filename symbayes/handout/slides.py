@@ -21,7 +21,12 @@ DISPLAY = 2.0  # above and below a run of steps
 def _row_height(latex: str) -> float:
     if r"\sum" in latex or r"\prod" in latex:
         return 3.6
-    return 1.7 + 1.1 * (r"\frac" in latex or r"\binom" in latex or r"\int" in latex) + 0.5 * (r"{\frac" in latex)
+    return (
+        1.7
+        + 1.1 * (r"\frac" in latex or r"\binom" in latex or r"\int" in latex)
+        + 0.5 * (r"{\frac" in latex)
+        + 1.4 * min(latex.count(r"\displaystyle"), 2)
+    )
 
 
 def _joined(frame: list[Block], run: list[Block]) -> list[Block]:
@@ -85,7 +90,7 @@ class SlideWriter(LatexWriter):
         leads, asked = False, False
         for block in blocks:
             style = block.style if isinstance(block, Paragraph) else ""
-            if groups and (leads or style in ("result", "note") or (not self.reveals and isinstance(block, Items | Derivation))):
+            if groups and (leads or style in ("result", "note") or (not self.reveals and isinstance(block, Grid | Derivation))):
                 groups[-1].append(block)
             else:
                 groups.append([block])
@@ -160,7 +165,7 @@ class SlideWriter(LatexWriter):
                 for step, rows in run:
                     reason = self.lines(step.why, self.line * 0.31 / 0.85)
                     # The lines above may push this one's reason down.
-                    is_wide = page.measure(rows[-1].right) + max(left, 7) > page.beside
+                    is_wide = min(page.measure(row.right) for row in rows) + max(left, 7) > page.beside
                     total += sum(_row_height(row.left + row.right) for row in rows) + reason - 1 + 1.3 * is_wide
             return total
         if isinstance(block, Table):

@@ -142,6 +142,7 @@ class Page:
     full: float
     beside: float
     indent: float
+    spreads: bool = False  # a reason stands beside one row only, so the rows after it have the whole line
 
     def breaker(self, room: float) -> Breaker:
         return Breaker(self.printer, lambda node: self.measure(self.printer(node)) <= room)
@@ -166,14 +167,14 @@ class Page:
     def _filled(self, sides: list[list[str]], room: float) -> list[Row]:
         """Break before a relation if that will do, and else within a side."""
         rows: list[Row] = []
-        used = 0.0
+        used, limit = 0.0, room + (self.full - self.beside - 4 * self.indent) * self.spreads
         for side in sides:
             widths = [self.measure(piece) for piece in side]
-            if not rows or used + sum(widths) > room or rows[-1].indent:
+            if not rows or used + sum(widths) > (limit if len(rows) > 1 else room) or rows[-1].indent:
                 rows.append(Row("", "", 0))
                 used = 0.0
             for piece, width in zip(side, widths):
-                if rows[-1].right and used + width > room:
+                if rows[-1].right and used + width > (limit if len(rows) > 1 else room):
                     rows.append(Row("", "", 1))
                     used = self.indent
                 rows[-1] = rows[-1]._replace(right=rows[-1].right + piece)

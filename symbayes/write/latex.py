@@ -12,6 +12,7 @@ from .breaking import Page, SetStep
 from .document import (
     STATUSES,
     Block,
+    Code,
     Derivation,
     Document,
     Figure,
@@ -22,10 +23,11 @@ from .document import (
     Maths,
     Paragraph,
     Room,
+    Strong,
     Table,
     Text,
 )
-from .printers import PagePrinter
+from .printers import SYMBOLIC_FRACTION, PagePrinter
 from .widths import width, words_width
 from .writer import Writer
 
@@ -38,7 +40,9 @@ SPACING = r"""\setlength{\parindent}{0pt}
 \ifdefined\mathindent\setlength{\mathindent}{1em}\fi
 \setlength{\jot}{0.55em}
 \setlength{\emergencystretch}{6em}
-\allowdisplaybreaks
+\setlength{\topskip}{11pt plus 8em} % a page may end short, to break at a better place
+\tolerance=2000 \relpenalty=10000 \binoppenalty=9000 \postdisplaypenalty=1000
+\allowdisplaybreaks[3]
 \raggedbottom"""
 LATIN_FONTS = r"""\usepackage[T1]{fontenc}
 \usepackage{lmodern}"""
@@ -52,11 +56,12 @@ REASON = r"\parbox[t]{0.31\linewidth}{\raggedright\footnotesize #2}\makebox[2.6e
 # Only those that a document uses are written into it. amsmath moves a tag down when its line is too long.
 MACROS = {
     "step": rf"[2]{{\tag*{{{REASON}}}}}",
-    "stage": r"[1]{\par\vskip0pt plus5em\penalty-100\vskip0pt plus-5em\noindent\textit{#1}}",
-    "ask": r"[2]{\par\addvspace{0.5em}{\noindent\hangindent2em\makebox[2em][l]{\textbf{#1}}#2\par}\nopagebreak}",
+    "stage": r"[1]{\par\ifnum\lastpenalty<10000 \penalty-100 \fi\noindent\textit{#1}}",
+    "ask": r"[2]{\par\penalty-200\smallskip{\raggedright\hangindent2em\makebox[2em][l]{\textbf{#1}}#2\par}\nopagebreak}",
+    "asked": r"[1]{{\raggedright #1\par}\nopagebreak}",
     "aside": r"[1]{{\unskip\nobreak\hfil\penalty50\quad\null\nobreak\hfill\mbox{\normalfont\small[#1]}}}",
-    "result": r"[1]{\par\nopagebreak\noindent\vrule width 1.2pt\hfill\parbox{\dimexpr\linewidth-0.9em}{\strut#1\strut}\par}",
-    "remark": r"[1]{\par{\small\noindent #1\par}}",
+    "result": r"[1]{\par\nopagebreak\noindent\vrule width1.2pt\hfill\parbox{0.98\linewidth}{\raggedright\strut#1\strut}\par}",
+    "remark": r"[1]{\par\penalty500{\small\raggedright #1\par}}",
     "fitted": r"[1]{\sbox0{#1}\ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\usebox0}\else\usebox0\fi}",
     "marked": r"[3]{\par{\raggedright\leftskip10.5em\noindent\llap{\small\makebox[5em][l]{#1}\makebox[6.5em][l]{#2}}#3\par}}",
     "blank": r"{\underline{\rule{0pt}{1.8em}\hspace{12em}}}",
@@ -120,15 +125,26 @@ class LatexWriter(Writer):
     def maths(self, item: Maths, room: float = 0) -> str:
         room = room or self.line * 0.45
         pieces = self.page().breaker(room).maths(item)
-        if width(whole := "".join(pieces).strip()) <= room:
+        if width(whole := "".join(pieces).strip()) <= min(room, self.line * 0.45):
             return f"${whole}$"
         return "$" + r"\allowbreak ".join(pieces).strip() + "$"
+
+    def question(self, text: Text) -> str:
+        """What is asked deserves the whole line, and a fraction of symbols in it is set at full size."""
+        written = []
+        for part in text:
+            if isinstance(part, str | Strong | Code):
+                written.append(self.text((part,)))
+            else:
+                maths = self.maths(part, self.line - 5)
+                written.append(rf"$\displaystyle {maths[1:]}" if SYMBOLIC_FRACTION.search(maths) else maths)
+        return "".join(written)
 
     def reason(self, why: Prose) -> str:
         return "".join([self.text((part,)) if isinstance(part, str) else self.maths(part, self.line * 0.3) for part in why])
 
     def page(self) -> Page:
-        return Page(self.printer, width, self.line - 1.5, self.line * 0.69 - 4.6, 1)
+        return Page(self.printer, width, self.line - 1.5, self.line * 0.69 - 4.6, 1, spreads=True)
 
     def aside(self, aside: str) -> str:
         return rf" \aside{{{self.text((aside,))}}}" if aside else ""
@@ -138,10 +154,10 @@ class LatexWriter(Writer):
         return rf"\{command}{{{self.text(heading.text)}{self.aside(heading.aside)}}}"
 
     def paragraph(self, paragraph: Paragraph) -> str:
-        text = self.text(paragraph.text) + self.aside(paragraph.aside)
+        text = (self.question if paragraph.style == "question" else self.text)(paragraph.text) + self.aside(paragraph.aside)
         if paragraph.label:
             return rf"\ask{{{self.text((paragraph.label,))}}}{{{text}}}"
-        command = {"result": "result", "note": "remark"}.get(paragraph.style)
+        command = {"question": "asked", "result": "result", "note": "remark"}.get(paragraph.style)
         return rf"\{command}{{{text}}}" if command else text
 
     def derivation(self, derivation: Derivation) -> str:

@@ -23,6 +23,7 @@ _OPERATORS = {
 _LETTERS = {"blackboard": "ℙ", "gamma": "Γ", "beta": "B", "log": "ln", "pi": "π", "oo": "∞"}
 _BIG = {"sum": "∑", "prod": "∏", "integral": "∫"}
 _RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+SYMBOLIC_FRACTION = re.compile(r"\\frac\{(?![\d.]+\}\{[\d.]+\})")  # in LaTeX
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -108,6 +109,10 @@ class PagePrinter(BuiltUp, LatexPrinter):
         if name == BLANK.name:
             return r"\blank{}"
         return self.signs["..."] if name == ELLIPSIS else super().name(name)
+
+    def fraction(self, top: Printed, bottom: Printed, numeric: bool) -> Printed:
+        top, bottom = ((r"\displaystyle " * bool(SYMBOLIC_FRACTION.search(text)) + text, level) for text, level in (top, bottom))
+        return super().fraction(top, bottom, numeric)
 
 
 def _mo(sign: str, attributes: str = "") -> str:

@@ -20,7 +20,7 @@ _WIDTHS = {
     **dict.fromkeys(("+", "-", r"\times", r"\cdots"), 1.23),
     **dict.fromkeys((r"\cap", r"\cup", r"\wedge", r"\vee", r"\Pr", r"\ln", r"\int", r"\quad"), 1.12),
     **dict.fromkeys((r"\sum", r"\prod", r"\exp"), 1.7),
-    **dict.fromkeys((r"\overline", r"\underline", r"\mathbb", r"\mathrm", r"\mathbin", " ", "&"), 0.0),
+    **dict.fromkeys((r"\overline", r"\underline", r"\mathbb", r"\mathrm", r"\mathbin", r"\displaystyle", " ", "&"), 0.0),
     **{"(": 0.39, ")": 0.39, ".": 0.28, ",": 0.45, "'": 0.3, "!": 0.28, ":": 0.84, r"\,": 0.17, r"\%": 0.84},
     **{
         r"\mid": 0.84,
