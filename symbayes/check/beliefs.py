@@ -18,12 +18,11 @@ READINGS = 48  # of one side
 def solved(link: Relation, key: str, point: Point) -> Fraction | None:
     """The value of one term that makes the link true, if the link is linear in it or in its inverse."""
     gap = minus(link.left, link.right)
-    for place in (lambda x: x, lambda x: 1 / x):
-        a, b = (value(gap, {**point, key: place(Fraction(x))}) for x in (2, 3))
-        if a is not None and b is not None and a != b and (root := 2 - a / (b - a)):
-            found: Fraction = place(root)
-            if value(gap, {**point, key: found}) == 0:
-                return found
+    for power in (1, -1):
+        a, b = (value(gap, {**point, key: Fraction(x) ** power}) for x in (2, 3))
+        root = 2 - a / (b - a) if a is not None and b is not None and a != b else None
+        if root and value(gap, {**point, key: root**power}) == 0:
+            return root**power
     return None
 
 
@@ -48,9 +47,17 @@ class Beliefs:
             self.repairs.setdefault(1 - wrong, (minus(ONE, right), line))
             self.repairs[wrong] = right, line
 
-    def note_rounding(self, written: Fraction, exact: Fraction) -> None:
-        self.roundings.setdefault(written, []).append(exact)
-        self.roundings.setdefault(1 - written, []).append(1 - exact)
+    def note_rounding(self, rounded: Formula, exact: Formula, facts: Facts) -> None:
+        """The exact side may itself hold rounded numbers, whose spans are passed on."""
+        written, points = value(rounded, {}), facts.points(exact)
+        span = reach(exact, points[0], self._rounded) if len(points) == 1 else None
+        if written is not None and span and span != (written, written):
+            self.roundings.setdefault(written, []).extend(span)
+            self.roundings.setdefault(1 - written, []).extend(1 - end for end in span)
+
+    def _rounded(self, number: Number) -> Span | None:
+        ends = self.roundings.get(number.value)
+        return (min(number.value, *ends), max(number.value, *ends)) if ends else None
 
     def _with_values(self, formula: Formula, mistaken: bool) -> Iterator[tuple[Formula, int]]:
         """Every way of putting in the writer's values."""
@@ -132,7 +139,7 @@ class Beliefs:
         """How far a number may be from what it stands for. One that equals a given or a true value is exact."""
         written = number.value
         if written in self.roundings:
-            return min(written, *self.roundings[written]), max(written, *self.roundings[written])
+            return self._rounded(number)
         if written in exact or not (is_decimal(number) or written >= 10):
             return None
         digits = precision(number.text)[1]

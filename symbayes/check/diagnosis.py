@@ -11,11 +11,12 @@ from ..core.errors import OverBudget
 from ..core.events import SURE, both
 from ..core.formulas import Div, Formula, Number, Prob, Relation, Term, equation, events_of, substitute, terms, walk
 from ..core.numbers import NotRational, approximation, spelled
+from ..core.printing import plain
 from ..core.problem import Prose
 from .beliefs import Beliefs, replaced
 from .facts import Facts, has_terms, is_probabilistic, same, value
 from .mistakes import MISTAKES, Confusion, confusions
-from .rounding import is_plain_value, lone, with_numbers
+from .rounding import is_plain_value, lone, precision, with_numbers
 from .rules import by_algebra, forms
 
 CROWD = 10_000_000  # the most cases that an example counts
@@ -35,13 +36,15 @@ def confusion_in(left: Formula, right: Formula, facts: Facts, beliefs: Beliefs) 
         if not is_probabilistic(before):
             continue
         near = [after] if has_terms(after) else []
-        key = ("confusions", before.key, *terms(*near))
+        key = ("confusions", plain(before), *terms(*near))
         candidates = facts.remember(key, lambda: confusions(before, facts, near))  # noqa: B023
         fitting: list[Confusion] = []
         for each in candidates:
             if fitting and each.depth > fitting[0].depth + (not lone(after)):
                 break
-            rough = lone(after) is not None
+            # Among so many candidates, one would round to a short number by chance.
+            number = lone(after)
+            rough = number and number[0].text and precision(number[0].text)[1] > 1 + bool(each.depth or before.parts)
             fits = beliefs.agree(each.formula, after, facts) if rough else facts.equal(each.formula, after)
             if fits and not facts.equal(each.term, each.taken):
                 fitting.append(each)
@@ -110,7 +113,8 @@ def diagnose(link: Relation, before: Formula | None, above: set[str], facts: Fac
     if lone(left) and has_terms(right):
         left, right = right, left
     worked = before if before is not None and not is_plain_value(before) else left
-    if has_terms(worked) or has_terms(right):
+    solving = len(terms(left, right)) == 1 and terms(left, right).keys() <= above and bool(left.parts)
+    if (has_terms(worked) or has_terms(right)) and not solving:
         if found := confusion_in(left, right, facts, beliefs):
             return Diagnosis(found.mistake.id, found.sentence, found)
     exact = facts.constant(worked)
@@ -184,7 +188,7 @@ def correction(link: Relation, diagnosis: Diagnosis, facts: Facts) -> tuple[Rela
 
 def counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
     """The two formulas in a crowd of whole numbers that fits the givens."""
-    return facts.remember(("example", left.key, right.key), lambda: _counterexample(left, right, facts))
+    return facts.remember(("example", plain(left), plain(right)), lambda: _counterexample(left, right, facts))
 
 
 def _counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:

@@ -12,16 +12,15 @@ from ..core.errors import OverBudget
 from ..core.events import SURE, Event, both
 from ..core.formulas import Call, Formula, Number, Parameter, Pow, Prob, Relation, Term, events_of, substitute, terms, walk
 from ..core.numbers import NotRational, evaluate, spelled
+from ..core.printing import plain
 from ..core.problem import Given, Problem, Statement
 from ..worlds.worlds import Worlds
 
 T = TypeVar("T")
 Point = Mapping[str, Fraction]  # the values of some terms in one world
 REMEMBERED = 20_000
-_FLOATS: dict[str, Callable[..., float]] = {
-    **{"exp": math.exp, "log": math.log, "sqrt": math.sqrt, "erf": math.erf, "erfc": math.erfc, "gamma": math.gamma},
-    **{"pi": lambda: math.pi, "^": math.pow},
-}
+_FLOATS: dict[str, Callable[..., float]] = {name: getattr(math, name) for name in ("exp", "log", "sqrt", "erf", "erfc", "gamma")}
+_FLOATS.update({"pi": lambda: math.pi, "^": math.pow})
 
 
 def value(formula: Formula, point: Point) -> Fraction | None:
@@ -82,7 +81,7 @@ class Facts:
             worlds = self.worlds.assuming([more])
             return Facts(worlds.problem, worlds)
 
-        return self.remember(("assuming", repr(more)), work)
+        return self.remember(("assuming", plain(more) if isinstance(more, Relation) else repr(more)), work)
 
     def _sampled(self, wanted: dict[str, Term]) -> list[Point]:
         try:
@@ -130,6 +129,12 @@ class Facts:
         return [given.relation for given in self.problem.all(Given)]
 
     @cached_property
+    def parameters(self) -> frozenset[str]:
+        formulas = [side for given in self.givens for side in (given.left, given.right)]
+        formulas += [formula for question in self.problem.questions for formula in question.formulas()]
+        return frozenset(key for key, term in terms(*formulas).items() if isinstance(term, Parameter))
+
+    @cached_property
     def stated(self) -> dict[str, Formula]:
         """The terms that the givens set, with their values as the author spelled them."""
         return {
@@ -149,7 +154,8 @@ class Facts:
 
     @cached_property
     def variables(self) -> list[str]:
-        events = [event for each in (*self.problem.statements, *self.problem.questions) for event in each.events()]  # type: ignore[attr-defined]
+        events = [event for statement in self.problem.statements for event in statement.events()]
+        events += [event for question in self.problem.questions for event in question.events()]
         return list(dict.fromkeys([variable for event in events for variable in self.logic.variables(event)]))
 
     @cached_property

@@ -15,10 +15,11 @@ from ..read.homework import Section
 from .beliefs import Beliefs
 from .diagnosis import confusion_in
 from .facts import Facts, is_probabilistic, value
-from .judging import EQUALITIES, Judge, Judged
+from .judging import Judge
 from .proofs import proof_outcome
 from .report import CheckedStep
 from .rounding import lone, precision
+from .working import EQUALITIES, Judged
 
 _ANSWER = re.compile(
     r"\b(?:answer|ans|antwort|réponse|respuesta|ответ)\b(?:\W|\b(?:is|about|approximately|text|boxed|mathbf|approx)\b)*$", re.I
@@ -113,7 +114,7 @@ def _decision(question: Question, true: bool, judge: Judge, sections: Sequence[S
 def _statements(target: Formula, judge: Judge) -> Iterator[tuple[Judged, list[int]]]:
     """The chains that hold the target, last first, each with the sides that it is said to equal."""
     for work in reversed(judge.judged):
-        ops = ["=", *(step.relation.op for step in work.steps if step.relation)]
+        ops = work.ops
         for at, side in enumerate(work.sides):
             if is_target(side, target, judge.start):
                 start = max(index for index in range(at + 1) if not index or ops[index] not in EQUALITIES)
@@ -159,9 +160,16 @@ def _value_outcome(target: Formula, question: Question, judge: Judge, sections: 
     if judge.judged and not is_probabilistic(*(final := judge.judged[-1]).sides) and not closing:
         if final.origin:
             return Outcome("wrong")
-        if _ANSWER.search(final.chain.lead) or re.fullmatch("ans(wer)?", final.chain.sides[0].formula.key, re.I):
+        end = final.sides[-1]
+        if _ANSWER.search(final.chain.lead) or re.fullmatch("ans(wer)?", final.chain.sides[0].formula.key, re.IGNORECASE):
             return _in_a_sentence(final.chain, target, judge)
-        if confusion_in(target, final.sides[-1], facts, Beliefs()):
+        # A last line with no label is the answer, unless it is something needed on the way.
+        on_the_way = any(
+            Beliefs().agree(Number(known), end, facts) for known in facts.quantities if known not in facts.given_values
+        )
+        if not on_the_way and confusion_in(target, end, facts, Beliefs()):
+            return _in_a_sentence(final.chain, target, judge)
+        if not on_the_way and 0 < (value(end, {}) or 0) < 1 and value(end, {}) not in facts.given_values:
             return Outcome("unclear", ("The last line has no label. If it is meant as ", target, ", it is wrong."))
     if len(closing) == 1 and not judge.judged and len(sections[-1].text.split()) < 4:
         return _in_a_sentence(closing[0], target, judge)

@@ -66,22 +66,25 @@ def signed_stem(name: str) -> tuple[str, bool]:
     return name, False
 
 
+def opposite(a: str, b: str) -> bool:
+    """T+ and T-, or healthy and sick."""
+    (stem, denied), (other, also), mine, theirs = signed_stem(a), signed_stem(b), gist(a), gist(b)
+    worded = len(mine.words) == len(theirs.words) > 0 and all(map(akin, mine.words, theirs.words))
+    return (stem.casefold() == other.casefold() and denied != also) or (worded and mine.denied != theirs.denied)
+
+
 def _shared(mine: Gist, theirs: Gist) -> float:
-    """From -1, the same thing denied, to 1."""
-    common = sum(any(akin(word, other) for other in theirs.words) for word in mine.words)
-    if (
-        not common
-        or all(word.isdigit() for word in mine.words if word in theirs.words)
-        and common == 1
-        and any(w.isdigit() and w in theirs.words for w in mine.words)
-    ):
-        return 0.15 * common
-    return common / len(mine.words) * (0.8 + 0.2 * common / len(theirs.words)) * (1 if mine.denied == theirs.denied else -1)
+    """From -1, the same thing denied, to 1. A number alone says little."""
+    common = [word for word in mine.words if any(akin(word, other) for other in theirs.words)]
+    if all(word.isdigit() for word in common):
+        return 0.15 * len(common)
+    share = len(common) / len(mine.words) * (0.8 + 0.2 * len(common) / len(theirs.words))
+    return share if mine.denied == theirs.denied else -share
 
 
 @lru_cache(maxsize=16384)
 def likeness(name: str, description: str, names: tuple[str, ...], meaning: str) -> float:
-    """Positive if the writer's name seems to be the event that has these `names` and this `meaning`; negative for its complement."""
+    """Positive if the writer's name seems to be the event with these `names` and this `meaning`; negative for its complement."""
     stem, denied = signed_stem(name)
     for other in names:
         if name.casefold() == other.casefold():

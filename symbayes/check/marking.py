@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache
 
 from ..core.errors import InputError
 from ..core.events import And, Compare, Event, Name, Not, Or, both, either, negate
@@ -21,12 +21,13 @@ from ..worlds.claims import Reading
 from .diagnosis import hint
 from .facts import Facts, is_probabilistic
 from .goals import Outcome, is_target, outcome, targets
-from .judging import Context, Judge
+from .judging import Judge
 from .mistakes import MISTAKES
 from .names import Match, Matcher, Vocabulary, renamed, roughly_true
 from .report import CheckedStep, Part, Report
 from .sections import picked, questions, share_out
 from .tidying import ANY_NUMBER, Tidier, guessed_cases, sides_of
+from .working import Context
 
 SLIP, MISTAKE, UNFINISHED = Fraction(1, 4), Fraction(1, 2), Fraction(1, 2)  # as shares of a question's marks
 
@@ -49,13 +50,9 @@ class Exercise:
         self.vocabulary = Vocabulary(self.facts)
         self.questions = self.facts.problem.questions
         self.targets = [target for question in self.questions for target in targets(question, self.facts)]
+        claimed = terms(*(side for question in self.questions if question.target is None for side in question.formulas()[:1]))
+        self.targets += claimed.values()
         self.marks = [question.marks or Fraction(1) for question in self.questions]
-
-    @cached_property
-    def parameters(self) -> frozenset[str]:
-        formulas = [side for given in self.facts.givens for side in (given.left, given.right)]
-        formulas += [formula for question in self.questions for formula in question.formulas()]
-        return frozenset(key for key, term in terms(*formulas).items() if isinstance(term, Parameter))
 
 
 def _at_size(question: Question, reading: Reading) -> Question:
@@ -162,10 +159,9 @@ class Marker:
                 foreign,
                 tidy.vague,
                 exercise.open,
-                exercise.parameters,
             )
             judge = Judge(general if exercise.open else exercise.facts, context)
-            judge.bound |= exercise.problem.settings
+            judge.deciding = any(question.kind == "decide" for question in exercise.questions)
             part = _part(exercise, judge, sections, work)
             part.names = {plain(names[key]): event for key, event in match.items() if key in names}
             return part
@@ -203,7 +199,7 @@ def _matches(
         for chain, sides in zip(chains, lines)
         for left, right, side in zip(sides, sides[1:], chain.sides[1:])
         if is_probabilistic(left, right)
-        and all(not isinstance(t, Parameter) or k in exercise.parameters for k, t in terms(left, right).items())
+        and all(not isinstance(t, Parameter) or k in facts.parameters for k, t in terms(left, right).items())
     ]
     if not strange and all(roughly_true(link.map(lambda side: renamed(side, fixed)), facts) for link in links):
         return [fixed]
@@ -283,7 +279,9 @@ def _part(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: H
         notes.append(("No formula was found." if sections else "No part of the file seems to be about this problem.",))
     if "wrong" in statuses:
         verdict = "incorrect"
-    elif statuses & {"undecided", "unreadable"} or "unclear" in answers or not had_steps or (unfinished and hidden):
+    elif (
+        statuses & {"undecided", "unreadable"} or {"unclear", "wrong"} & set(answers) or not had_steps or (unfinished and hidden)
+    ):
         verdict = "review"
     else:
         verdict = "incomplete" if "missing" in answers else "correct"

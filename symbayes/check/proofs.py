@@ -11,10 +11,10 @@ from fractions import Fraction
 
 from ..core.events import conjuncts
 from ..core.formulas import Add, Contrast, Div, Formula, Mul, Neg, Pow, Prob, Relation, Term, equation, minus, terms
-from ..core.problem import Grouping, Independent, Prose
+from ..core.problem import Independent, Prose
 from .facts import Facts, Point, value
-from .judging import EQUALITIES, Judge
 from .rules import by_algebra, by_independence, forms
+from .working import EQUALITIES, Working
 
 Vector = dict[str, Fraction]
 
@@ -61,15 +61,12 @@ def _unsaid(lines: list[Relation], facts: Facts, rules: tuple[str, ...]) -> list
     """What needs no line of its own: the givens, and these rules among the terms that the writer uses."""
     used = terms(*(side for line in lines for side in (line.left, line.right)))
     found = [given for given in facts.givens if given.op == "="][:40]
-    assumed = facts.problem.all(Independent) or facts.problem.all(Grouping)
     for term in list(used.values())[:60]:
         for rule, form in forms(term, facts):
             if (rule in rules or isinstance(term, Contrast)) and terms(form).keys() <= used.keys():
                 found.append(equation(term, form))
         found += [
-            equation(term, form)
-            for _, form in by_independence(term)
-            if assumed and _is_stated(term, facts) and facts.equal(term, form)
+            equation(term, form) for _, form in by_independence(term) if _is_stated(term, facts) and facts.equal(term, form)
         ]
         if isinstance(term, Prob):
             twins = [
@@ -87,19 +84,14 @@ def _is_stated(term: Term, facts: Facts) -> bool:
     )
 
 
-def proof_outcome(ways: list[Relation], judge: Judge) -> tuple[str, Prose]:
+def proof_outcome(ways: list[Relation], judge: Working) -> tuple[str, Prose]:
     """`ways` are forms of one claim, and any will do."""
-    lines = [
-        (Relation(left, step.relation.op, right), work.origin == 0)
-        for work in judge.judged
-        for step, left, right in zip(work.steps, work.sides, work.sides[1:])
-        if step.relation and step.status in ("ok", "given", "rounded")
-    ]
+    lines = [link for work in judge.judged for link, step in work.links() if step.status in ("ok", "given", "rounded")]
     if any(work.origin for work in judge.judged):
         sides = [side for work in judge.judged for side in work.sides]
         reached = any(all(any(by_algebra(end, side) for side in sides) for end in (way.left, way.right)) for way in ways)
         return ("right", ()) if reached else ("missing", ("The work does not reach the claim.",))
-    outcomes = [_proves([line for line, _ in lines][:200], way, judge.start) for way in ways[:8]]
+    outcomes = [_proves(lines[:200], way, judge.start) for way in ways[:8]]
     best = min(outcomes, key=("right", "unclear", "asserted", "missing").index)
     notes = {
         "unclear": "Every line is true, but a person must say whether they prove the claim.",
@@ -141,7 +133,7 @@ def _proves(lines: list[Relation], goal: Relation, facts: Facts) -> str:
     concluded = bool(equations) and restates(equations[-1]) and not restates(equations[0])
     if said and concluded:
         return "right" if spans([*said, *others(routine + definitions)], wanted) else "unclear"
-    if len(lines) > len(equations) + 0 and equations and restates(equations[-1]):
+    if len(lines) > len(equations) and equations and restates(equations[-1]):
         return "unclear"  # by inequalities
     rearranged = len({repr(line) for line in restated}) > 1 and {restated[-1].left.key, restated[-1].right.key} == {
         goal.left.key,

@@ -24,7 +24,6 @@ class CheckedStep:
     message: Prose = ()
     example: Prose = ()  # a counterexample in whole numbers
     correction: tuple[Relation, ...] = ()  # a chain
-    continues: bool = False  # its left side is the right side of the step before
     cell: int | None = None  # of a notebook
 
 

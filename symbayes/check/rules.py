@@ -8,6 +8,7 @@ from itertools import islice
 
 from ..core.events import SURE, And, Event, Or, both, conjuncts, either, negate, without
 from ..core.formulas import BayesFactor, Contrast, Formula, Odds, Prob, Relation, Term, minus, substitute, terms
+from ..core.printing import plain
 from ..proof.rules import RULES
 from ..worlds.world import scatter
 from .facts import Facts, has_terms, is_probabilistic, same, value
@@ -18,7 +19,7 @@ Form = tuple[str, Formula]  # a rule's id, and what it makes of a term
 def forms(term: Term, facts: Facts, near: Sequence[Formula] = ()) -> list[Form]:
     """What each rule says that the term equals, in any distribution."""
     splits = facts.splits(term, near) if isinstance(term, Prob) else []
-    key = ("forms", term.key, *(cases[0].key for cases in splits))
+    key = ("forms", plain(term), *(cases[0].key for cases in splits))
     return facts.remember(key, lambda: list(_forms(term, facts, splits)))
 
 

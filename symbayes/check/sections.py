@@ -28,10 +28,10 @@ def picked(sections: list[Section], wanted: str, file: str) -> list[Section]:
 
 
 def questions(sections: Sequence[Section]) -> list[list[Section]]:
-    """A numbered question takes the headings below it with it."""
+    """A heading takes its parts with it. A numbered question takes all that stands below it."""
     groups: list[list[Section]] = []
     for section in sections:
-        if groups and groups[-1][0].numbered and not section.numbered:
+        if groups and (section.minor or (groups[-1][0].numbered and not section.numbered)):
             groups[-1].append(section)
         else:
             groups.append([section])
@@ -73,12 +73,31 @@ def _goes_with(group: Sequence[Section], chosen: Sequence[Section], facts: Facts
     return not group[0].numbered and (not names or not names.isdisjoint(known) or _fit(group, facts) > 0.3)
 
 
+def _without_strays(sections: list[Section], facts: Facts) -> list[Section]:
+    """Parts and items can be questions of their own: those with other names and other numbers are left out."""
+    worked = [section for section in sections if section.items]
+    if len(worked) < 2:
+        return sections
+    fits = {id(section): _fit([section], facts) for section in worked}
+    names = {id(section): {atom.key for atom in atoms(*_formulas([section]))} for section in worked}
+    best = max(fits.values())
+    known = {name for key, fit in fits.items() if fit > best / 2 for name in names[key]}
+    strays = {
+        id(section)
+        for section in worked
+        if fits[id(section)] <= best / 2 > 0
+        and len(_formulas([section])) > 2
+        and 3 * len(names[id(section)] & known) < len(names[id(section)]) > 1
+    }
+    return [section for section in sections if id(section) not in strays]
+
+
 def share_out(sections: list[Section], problems: Sequence[Facts]) -> list[list[Section]]:
     """For each problem, its sections."""
     groups = questions(sections)
     worked = [group for group in groups if any(section.items for section in group)]
     if len(problems) == 1 and len(worked) < 2:
-        return [sections]
+        return [_without_strays(sections, problems[0])]
     worked = [group for group in worked if is_probabilistic(*_formulas(group))] or worked
     fits = [[_fit(group, facts) for group in worked] for facts in problems]
     owners: dict[int, int] = {}  # a group's identity, to its problem
@@ -99,5 +118,5 @@ def share_out(sections: list[Section], problems: Sequence[Facts]) -> list[list[S
                 id(group) not in owners and own and (again or (not best[0].numbered and _goes_with(group, best, facts)))
             ):
                 mine += group
-        shares.append(mine)
+        shares.append(_without_strays(mine, facts))
     return shares

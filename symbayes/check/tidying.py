@@ -31,7 +31,7 @@ from ..read.chains import Chain
 from ..read.names import run_together
 from ..read.sums import atoms, resolved
 from .facts import value
-from .likeness import akin, gist, signed_stem
+from .likeness import opposite, signed_stem
 from .names import Vocabulary
 
 INDICES = "ijk"
@@ -151,7 +151,9 @@ def _alternatives(chains: Sequence[Sequence[Formula]], formulas: Sequence[Formul
                 values.setdefault(side.given.key, {}).setdefault(side.event, stated)
     priors = values.get(SURE.key, {})
     for cases in conditions.values():
-        if cases.keys() <= priors.keys() and abs(sum(priors[case] for case in cases) - 1) <= Fraction(len(cases), 200):
+        if cases.keys() <= priors.keys() and abs(sum((priors[case] for case in cases), Fraction(-1))) <= Fraction(
+            len(cases), 200
+        ):
             yield "partition", tuple(cases)
     by_variable: dict[str, list[Event]] = {}
     for name in names.values():
@@ -177,16 +179,13 @@ def _alternatives(chains: Sequence[Sequence[Formula]], formulas: Sequence[Formul
                 if isinstance(other, Prob) and other.given == a.given:
                     yield "partition", (a.event, other.event)
     for members in by_variable.values():
+        variable, known = members[0].key.partition("=")[0], [priors[member] for member in members if member in priors]
         binary = len(members) == 2 and all(signed_stem(member.key)[0] != member.key for member in members)
-        yield "partition" if binary or sum(priors.get(member, 0) for member in members) == 1 else "exclusive", tuple(members)
-    for a, b in combinations(list(names.values())[:40], 2):
-        (stem, denied), (other, also) = signed_stem(a.name), signed_stem(b.name)
-        mine, theirs = gist(a.name), gist(b.name)
-        worded = (
-            len(mine.words) == len(theirs.words) > 0 and all(map(akin, mine.words, theirs.words)) and mine.denied != theirs.denied
-        )
-        if (stem.casefold() == other.casefold() and denied != also) or worded:
-            yield "partition", (a, b)
+        binary &= len(known) < 2 and not any(key.startswith(variable + "<") for key in names)
+        yield "partition" if binary or sum(known) == 1 else "exclusive", tuple(members)
+    for pair in combinations(list(names.values())[:40], 2):
+        if opposite(pair[0].name, pair[1].name):
+            yield "partition", pair
 
 
 def _split_over(summed: Add) -> list[Event]:

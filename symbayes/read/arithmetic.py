@@ -125,7 +125,7 @@ class Parser(EventParser):
         if token.text in ("xP", "xp", "xPr") and after.kind == "(":
             self.split(1)
             return True
-        if token.text not in ("x", "X") or after.kind not in FACTORS or after.text.lower() in _WORD_SIGNS:
+        if token.text not in ("x", "X") or after.gap > 1 or after.kind not in FACTORS or after.text.lower() in _WORD_SIGNS:
             return False
         around = self.text[token.start - 1] + self.text[token.end : token.end + 1]
         return token.prose or around.isspace() or (after.kind == "number" and not self.in_event)
@@ -341,6 +341,9 @@ class Parser(EventParser):
         if braces:
             self.close(braces)
         self.close(opener)
+        if opener.kind == self.token.kind == "{" and self.glued() and given is SURE:  # \prob{A}{B}
+            opener, given = self.take(), self.event()
+            self.close(opener)
         self.in_event = outer
         given = self.without_background(given)
         if head == "P":

@@ -15,12 +15,13 @@ from .files import with_plain_lines
 from .markup import clean
 
 _QUESTION = (
-    r"(?:problem|question|exercise|task|example|ex\.?|q|aufgabe|exercice|ejercicio|problema|esercizio|exercício|oppgave|задача)"
+    r"(?:problem|question|exercise|task|example|ex\.?|q|aufgabe|exercice|ejercicio|problema|esercizio|exercício|oppgave|задача"
+    r"|th[eé]or[eè]me?|teorema|lemma|proposition)"
     r"[ ~#]*\d+(?:\.\d+)*"
 )
 _HEADING = re.compile(
     rf"^[ \t]*(?:#+[ \t]*(?P<markdown>.*)|(?:\\[a-z]+\*?[ {{\[]*)*(?P<plain>{_QUESTION})(?=[ \t]*(?:[.:)}}\](\[-]|$)).*"
-    rf"|\\(?:sub)?section\*?\{{(?P<tex>.*)|\\(?:begin\{{)?(?P<bare>question|problem|exercise|homeworkProblem)\b.*)",
+    rf"|\\(?:sub)?section\*?\{{(?P<tex>.*)|\\(?:begin\{{)?(?P<bare>question|problem|exercise|homeworkProblem)\b.*|(?P<item>\\item)\b)",
     re.MULTILINE | re.IGNORECASE,
 )
 _WITHIN = re.compile(r"\W*(?:step|part|solution|answer|given|result|conclusion|proof|\(?[a-h][).]|[a-h]\W*$)", re.IGNORECASE)
@@ -37,6 +38,7 @@ class Section:
     line: int
     text: str
     numbered: bool = False  # its heading says that it is a question of its own
+    minor: bool = False  # a step, a part or an item of what stands above it
     items: list[Chain | Unreadable] = field(default_factory=list)
     loose: list[Chain] = field(default_factory=list)
 
@@ -91,17 +93,17 @@ def read_homework(text: str, file: str = "") -> Homework:
     found = reader.read()
     if sum(len(item.sides) - 1 for item in found.items if isinstance(item, Chain)) > limits.STEPS:
         raise InputError(f"the file has more than {limits.STEPS:,} steps", "split it", file=file)
-    headings = [(0, "", False)]
+    sections, starts = [Section("", 1, "")], [0]
     for heading in _HEADING.finditer(text):
-        title = re.sub(r"\\[a-z]+|[{}$*]", "", heading[heading.lastgroup or 0]).strip()
-        numbered = bool(heading["bare"] or re.search(rf"\b{_QUESTION}", title, re.IGNORECASE))
-        if numbered or not _WITHIN.match(title):
-            headings.append((heading.start(), f"{title} {len(headings)}" if heading["bare"] else title, numbered))
-    starts = [start for start, _, _ in headings]
-    sections = [
-        Section(title, bisect_right(reader.starts, start), text[start:end], numbered)
-        for (start, title, numbered), end in zip(headings, [*starts[1:], len(text)])
-    ]
+        title = re.sub(r"\\[a-z]+|[{}$*]", "", heading[heading.lastgroup or 0]).strip()[:80]
+        if heading["bare"]:
+            title = f"{title.title()} {1 + sum(section.numbered for section in sections[-999:])}"
+        numbered = bool(re.search(rf"\b{_QUESTION}", title, re.IGNORECASE))
+        minor = not numbered and bool(heading["item"] or _WITHIN.match(title))
+        sections.append(Section(title, bisect_right(reader.starts, heading.start()), "", numbered, minor))
+        starts.append(heading.start())
+    for section, start, end in zip(sections, starts, [*starts[1:], len(text)]):
+        section.text = text[start:end]
     for item in found.items:
         sections[bisect_right(starts, item.start) - 1].items.append(item)
     for chain in found.loose:

@@ -58,6 +58,7 @@ _SIGNS = {
     "gap": r"\quad \qquad \hfill",
 }
 SIGNS = {spelling: kind for kind, spellings in _SIGNS.items() for spelling in spellings.split()}
+OPERATORS = frozenset(("+", "-", "*", "/", "^"))
 RELATIONS = frozenset(("=", "!=", "<", "<=", ">", ">=", "approx", "propto"))
 
 WORDS = {

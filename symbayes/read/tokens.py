@@ -61,6 +61,7 @@ _TOKEN = re.compile(
 _COMMANDS = WORDS | {"\\" + name: name for name in GREEK}
 _INDEXED = {"∑": "sum", "Σ": "sum", "Sig": "sum", "sum": "sum", "∏": "prod", "pro": "prod", "∫": "integral", "int": "integral"}
 _OPERATORS = frozenset(("|", ",", ")", "=", "+", "*", "/", "cap", "cup", "wedge", "approx", "&", "$", "row", "line", "}"))
+_MACRO = re.compile(r"\\(?:[Pp]rob|Pr|PP?)(?:\{[^{}]*\})?$")  # its braces stand for brackets
 _OVERLINED = re.compile(r"([A-Z])[\u0304\u0305](\d*)")
 
 
@@ -112,7 +113,13 @@ def tokenize(text: str, start: int = 0, end: int | None = None, lines: bool = Fa
                     if owner in ("\\underbrace", "\\overbrace") and (label := re.compile(rf"\s*[_^]{_BRACED}").match(text, stop)):
                         spacer = label.end()
                     continue
-                if len(tokens) > 1 and tokens[-2].kind == "{" and tokens[-1].kind == "word" and at >= spacer:
+                if (
+                    len(tokens) > 1
+                    and tokens[-2].kind == "{"
+                    and tokens[-1].kind == "word"
+                    and at >= spacer
+                    and not _MACRO.search(text, max(tokens[-2].start - 60, 0), tokens[-2].start)
+                ):
                     inner = tokens.pop()
                     inner.start, inner.end, inner.braced, tokens[-1] = tokens[-1].start, stop, True, inner
                     continue

@@ -1,0 +1,134 @@
+"""What a writer may lay down. With no problem, that is whatever is said of terms that are still free."""
+
+from __future__ import annotations
+
+import re
+from fractions import Fraction
+
+from ..core.events import SURE, Event
+from ..core.formulas import Count, Formula, Number, Prob, Relation, Term, equation, terms, walk
+from ..read.sums import atoms
+from .beliefs import Beliefs
+from .diagnosis import confusion_in, same_terms_as_a_rule
+from .facts import has_terms, is_probabilistic, numbers, value
+from .report import CheckedStep
+from .rounding import is_decimal, is_plain_value, lone, precision
+from .working import Judged, Working
+
+_SUPPOSED = re.compile(r"\b(?:let|suppose|assume|say|imagine|take|taking|pick|choose|wlog|given|told)\b", re.IGNORECASE)
+
+
+def start_afresh(state: Working, line: int, term: Formula) -> None:
+    state.note(f"Line {line} gives ", term, " a new value, so the givens start afresh there.")
+    state.facts, state.beliefs, state.latest = state.start, Beliefs(), {}
+
+
+def restates(state: Working, work: Judged) -> bool:
+    """Whether a given is stated again with another value, as at the start of a new question."""
+    stated = state.facts.stated.get(work.sides[0].key)
+    return stated is not None and is_plain_value(work.sides[1]) and not state.beliefs.agree(stated, work.sides[1], state.start)
+
+
+def updated_on(state: Working, prior: Formula, number: Formula) -> Event | None:
+    """The evidence, if the number put for a prior is a posterior that was worked out before."""
+    if not isinstance(prior, Prob) or prior.given is not SURE or not is_plain_value(number):
+        return None
+    for work in reversed(state.judged[-20:]):
+        head, end = work.sides[0], work.sides[-1]
+        if (
+            isinstance(head, Prob)
+            and head.given is not SURE
+            and (len(work.sides) > 2 or head.key not in state.facts.stated)
+            and not work.origin
+        ):
+            if head.event in (prior.event, ~prior.event) and state.beliefs.agree(
+                Prob(prior.event, head.given), number, state.facts
+            ):
+                return head.given if not has_terms(end) else None
+    return None
+
+
+def is_news(state: Working, link: Relation) -> bool:
+    """A value for a probability that nothing so far could have fixed, which is told without any search."""
+    facts, left = state.facts, link.left
+    if not isinstance(left, Prob) or not 0 < (value(link.right, {}) or 0) < 1 or facts.logic.certainties:
+        return False
+    fresh = set(facts.logic.variables(left.event)).isdisjoint(facts.variables)
+    return fresh and bool(facts.logic.point(left.event)) and facts.apart(left.event, left.given)
+
+
+def adopt(state: Working, relation: Relation, sure: bool = False) -> bool:
+    facts = state.facts.assuming(relation)
+    if not sure and (not facts.worlds.consistent or facts.worlds.vacuous):
+        return False
+    state.facts = facts
+    for number in numbers(relation.right):
+        unit, digits = precision(number.text) if is_decimal(number) else (Fraction(0), 0)
+        looks_rounded = digits > 2 or number.text.endswith((".33", ".67", ".66", ".17"))
+        if number.value and looks_rounded and number.text[-1] not in "05":
+            state.beliefs.slack += unit / number.value
+    return True
+
+
+def unsure(state: Working, link: Relation, step: CheckedStep) -> bool:
+    """How X > 3 bears on X > 1 is not known without a problem, so no step about them is called wrong."""
+    if state.context.vague.isdisjoint(atom.key for atom in atoms(link.left, link.right)):
+        return False
+    step.status, step.message = "undecided", ("This depends on the values that the variable can take, which are not given.",)
+    return True
+
+
+def suppose(state: Working, work: Judged, link: Relation, step: CheckedStep) -> bool:
+    """Takes an equation among free terms as one more given, if it can be one."""
+    left, _, right = link
+    symbolic = is_probabilistic(left) and is_probabilistic(right)
+    counts = any(isinstance(term, Count) for term in terms(left, right).values())
+    if not state.context.open and (symbolic or not (counts or _SUPPOSED.search(work.chain.lead))):
+        return False
+    head, relation = work.sides[work.since], equation(right, left) if lone(left) else equation(left, right)
+    put_in = any(number.value != 1 for number in numbers(right)) and terms(right).keys() < terms(left).keys()
+    if put_in and left.parts and left is not head:
+        if not _keeps_known_values(state, left, right):
+            return False
+        if has_terms(right) or work.origin:
+            step.status = "ok" if work.origin else "given"
+            return True
+        relation = equation(head, right)
+    elif symbolic:
+        standing = _standing(state, work, link)
+        if standing == "wrong":
+            return False
+        if standing == "undecided":
+            step.status, step.message = standing, ("This is not true in general, and nothing stated makes it true.",)
+            return adopt(state, relation)
+    if work.origin:
+        step.status = "ok"
+        return True
+    return adopt(state, relation)
+
+
+def _keeps_known_values(state: Working, left: Formula, right: Formula) -> bool:
+    """Where numbers are put for terms one by one, those that have values must be among them."""
+    wanted = [node for node in walk(left) if isinstance(node, Term) and node.key not in terms(right)]
+    if sum(map(is_plain_value, walk(right))) < len(wanted):
+        return True
+    put = [node for node in walk(right) if not has_terms(node)]
+    known = [Number(found) for term in wanted if (found := state.facts.fixed(term))]
+    return all(any(state.beliefs.agree(each, node, state.facts) for node in put) for each in known)
+
+
+def _standing(state: Working, work: Judged, link: Relation) -> str:
+    """Of a relation between probabilities that is no identity: "given", "wrong" or "undecided"."""
+    (left, _, right), assumes = link, state.context.assumes
+    bare = isinstance(left, Prob) and isinstance(right, Prob)
+    if found := confusion_in(left, right, state.facts, state.beliefs):
+        if found.mistake.licence and assumes(found.mistake.licence):
+            return "given"
+        # Two probabilities may just happen to be equal, as a test's sensitivity and specificity often are.
+        chance = bare and (found.taken != right and found.taken != left or _SUPPOSED.search(work.chain.lead))
+        return "given" if chance else "wrong"
+    same_terms = terms(right).keys() <= terms(left).keys() and len(terms(left)) > 1
+    if same_terms or same_terms_as_a_rule(left, right, state.facts):
+        return "wrong"
+    alone = bare or sum(map(is_probabilistic, work.sides)) == 2
+    return "given" if alone or assumes("independent") or assumes("exclusive") else "undecided"

@@ -1,0 +1,57 @@
+"""Homework as one stream of tokens. What only lays out the page becomes a mark on the token after it."""
+
+from __future__ import annotations
+
+import re
+
+from .spellings import OPERATORS, PROBABILITIES
+from .tokens import Token, tokenize
+
+# What stands before a token: nothing; a dollar or &; a line end within a display; the end of a row or a display.
+NONE, CUT, WRAP, BREAK = range(4)
+_DISPLAYS = re.compile(r"align|equation|eqnarray|gather|multline|displaymath|IEEE|dmath")
+
+
+def flowing(text: str) -> list[Token]:
+    """The tokens without those of layout, which become each token's `gap`."""
+    kept: list[Token] = []
+    gap, display, inline, lines = BREAK, False, False, 0
+    aside = reason = False
+    for token in tokenize(text, lines=True):
+        kind = token.kind
+        if kind == "line":
+            lines, reason = lines + 1, False
+            inline &= lines < 2
+            gap = max(gap, WRAP if (display and lines < 2) or inline else BREAK)
+            continue
+        lines = 0
+        if reason and kind == "$" and token.text == "$":
+            continue
+        if kind == "$":
+            if token.text in ("$", "\\(", "\\)"):
+                inline, gap = token.text == "\\(" or (token.text == "$" and not inline), max(gap, CUT)
+            else:
+                display, inline, gap = token.text == "\\[" or (token.text == "$$" and not display), False, BREAK
+        elif kind == "environment":
+            display, gap = "begin" in token.text if _DISPLAYS.search(token.text) else display, BREAK
+        elif kind in ("row", "gap"):
+            gap, reason = max(gap, BREAK if kind == "row" else WRAP), reason and kind == "gap"
+        elif kind == "&" and not _joins_events(kept):
+            if text[token.end : token.end + 1] == "&":
+                gap, aside = max(gap, WRAP), True
+            gap = max(gap, CUT)
+        elif reason or (aside and not (token.text in PROBABILITIES or kind in ("number", "frac", "=", "approx"))):
+            reason, aside = True, False  # in the column after &&
+        else:
+            aside = False
+            token.gap, token.maths, gap = gap, (display or inline) and not token.prose, NONE
+            kept.append(token)
+    return kept
+
+
+def _joins_events(before: list[Token]) -> bool:
+    """P(A & B), as against the & that aligns."""
+    for earlier in reversed(before[-12:]):
+        if earlier.kind in ("(", ")") or earlier.gap == BREAK:
+            return earlier.kind == "(" and before[-1].kind not in OPERATORS
+    return False

@@ -1,0 +1,232 @@
+"""The parser as it reads homework: it must tell where a formula ends and prose begins, and it mends what is plain."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ..core.formulas import Div, Formula, Number, Parameter
+from ..core.latex import GREEK
+from ..core.numbers import constant
+from .arithmetic import FACTORS, HEADS, Parser
+from .cursor import Scope
+from .events import is_short
+from .layout import BREAK, WRAP, flowing
+from .spellings import DISTRIBUTIONS, FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS
+from .tokens import Token
+
+BLANK = Parameter("?")  # a value that the writer has not yet worked out, or refers to by its line
+
+
+@dataclass(slots=True)
+class Side:
+    formula: Formula
+    op: str  # the sign before it
+    line: int
+    column: int
+    others: tuple[Formula, ...] = ()  # what it would be if a bracket had been left off a denominator
+    note: str = ""  # how it was mended
+
+
+class LenientParser(Parser):
+    def __init__(self, text: str, scope: Scope) -> None:
+        super().__init__(text, flowing(text), scope)
+        self.sides: list[Side] = []  # of the chain being read
+        self.first = 0  # the token that starts the side being read
+        self.reach = 0  # how much more a denominator takes: 1, the rest of its product; 2, the rest of the sum
+        self.chain_start = 0
+        self.slashed_short = self.units = self.again = False
+        self.note = ""
+
+    def is_head(self, ahead: int = 0) -> bool:
+        token = self.peek(ahead)
+        if token.kind != "word" or self.peek(ahead + 1).kind not in ("(", "{"):
+            return False
+        if token.text in PROBABILITIES or token.text.startswith("P_"):
+            return token.text.lower() != "probability" or self.glued(ahead + 1)
+        named = (
+            token.text in HEADS or token.text in FUNCTIONS or token.text in DISTRIBUTIONS or re.fullmatch("[a-z]Pr?", token.text)
+        )
+        return bool(named) and (token.maths or self.glued(ahead + 1))
+
+    def is_symbol(self, ahead: int = 0) -> bool:
+        token = self.peek(ahead)
+        return token.kind == "word" and (is_short(token.text) or token.text in GREEK or token.text in self.scope.parameters)
+
+    # What the parser asks when it could go on or stop.
+
+    def multiplies(self, before: Formula) -> bool:
+        token = self.token
+        if self.in_event or self.in_integral:
+            return super().multiplies(before)
+        if token.gap == BREAK or token.kind == "...":
+            return False
+        if token.kind == "word":
+            if self.is_head():
+                return not self._starts_equation(before)
+            if self._skip_units(before):
+                return False
+            if token.text in ("exp", "log", "ln"):
+                return token.maths
+            beside = self.glued() or (token.maths and not token.gap) or self.peek().kind in OPERATORS | {")", "="}
+            return beside and self.is_symbol() and not (self.sides and not self.glued() and self.peek().kind == "=" and token.gap)
+        if token.kind in ("(", "{"):
+            return not self._is_aside(before)
+        if token.kind == "number":
+            return not token.gap and super().multiplies(before)
+        return token.gap != WRAP or not self._ends_in_relation()
+
+    def _ends_in_relation(self) -> bool:
+        """Whether what is left of this line holds a sign of its own."""
+        for token in self.tokens[self.at + 1 : self.at + 80]:
+            if token.gap >= WRAP or token.kind in RELATIONS:
+                return token.gap < WRAP
+        return False
+
+    def _starts_equation(self, before: Formula) -> bool:
+        """The second P of `P(A) = .25 P(B) = .72`, or of `Step 2 P(A) = …`."""
+        if self.depth > 2 + bool(self.bound) or self.glued():
+            return False
+        if self.token.gap == WRAP and self.sides:
+            return self._ends_in_relation()
+        end = self.closer(1)
+        if not self.sides or self.peek(end + 1).kind not in ("=", "approx"):
+            return False
+        space = self.text[self.peek(-1).end : self.token.start]
+        if space.count("$") > 1 or len(space) > 2 and space.isspace():
+            return True
+        if any(token.kind in ("word", "+", "-", "*") for token in self.tokens[self.first : self.at]) or space == "\\,":
+            return False
+        written = "".join(self.text[self.token.start : self.peek(end).end].split())
+        earlier = "".join(self.text[self.chain_start : self.tokens[self.first].start].split())
+        return written not in earlier and not (isinstance(before, Number) and before.value > 1)
+
+    def _is_aside(self, before: Formula) -> bool:
+        """A remark in brackets: (prior), (1), (25%)."""
+        end = self.closer(0)
+        if not end:
+            return not self.glued()
+        depth, inside = 0, range(1, end)
+        for ahead in inside:
+            token = self.peek(ahead)
+            depth += (token.kind == "(") - (token.kind == ")")
+            if depth or token.kind == ")" or self.is_head(ahead):
+                continue
+            if token.kind in RELATIONS or token.kind in ("command", "other", "!", ".") or token.prose and token.kind == "word":
+                return True
+            if token.kind == "word" and not self.is_symbol(ahead) and self.peek(ahead - 1).kind not in OPERATORS:
+                return True
+        if end == 1 or self.token.prose or self.token.gap >= WRAP and self._ends_in_relation():
+            return True
+        last = self.peek(end + 1)
+        if self.glued() or (last.gap < WRAP and (last.kind in OPERATORS or last.kind in (")", "}", "("))):
+            return False
+        if end == 2 and (self.peek().kind == "word" or self.peek().text.isdigit()):
+            return True
+        written = self.text[self.peek().start : self.peek(end - 1).end]
+        if not re.fullmatch(r"\d{0,9}\.?\d{1,20}(/[1-9]\d{0,9})? ?\\?%?", written) or "." in written and "/" in written:
+            return bool(self.token.gap) and last.kind not in RELATIONS
+        value, other = Fraction(written.rstrip("\\% ")) / (100 if "%" in written else 1), constant(before)
+        alone = self.at - self.first <= 7 and all(t.kind not in ("+", "*", "(") for t in self.tokens[self.first : self.at])
+        return alone and other is not None and abs(value - other) <= other / 20
+
+    def _skip_units(self, before: Formula) -> bool:
+        """6 ways / 8 total ways."""
+        ahead = 0
+        while ahead < 4 and self.peek(ahead).kind == "word" and len(self.peek(ahead).text) > 2 and not self.is_head(ahead):
+            ahead += 1
+        after = self.peek(ahead)
+        if not ahead or not isinstance(before, Number | Div) or after.gap >= WRAP or self.token.text in ("and", "but", "then"):
+            return False
+        operator = after.kind in ("/", "*", "+") and self.peek(ahead + 1).kind == "number"
+        if operator or after.kind == "}" or (self.units and after.kind in ("=", "approx", ")")):
+            del self.tokens[self.at : self.at + ahead]
+            self.go(self.at)
+            self.units = self.again = True
+        return self.again
+
+    def adds(self) -> bool:
+        token, after = self.token, self.peek()
+        if self.in_event or self.depth > 1:
+            return True
+        if after.kind == "word" and not self.is_head(1) and not self.glued(1) and not self.is_symbol(1):
+            # After a dash a word is a remark, unless the formula goes on: 1 - specificity = 0.05
+            return self.peek(-1).text == "1" or self.peek(2).kind in OPERATORS | RELATIONS | {")", "}"}
+        if after.kind == "-" or (token.kind == "-" and after.kind == "word" and self.peek(2).kind == "word"):
+            return False
+        if token.gap == BREAK and token.kind == "-":
+            return token.maths and not self._ends_in_relation()
+        return True
+
+    def is_times(self) -> bool:
+        return self.token.gap < BREAK and (self.token.text == "times" and self.peek().kind == "number" or super().is_times())
+
+    def is_factorial(self, base: Formula) -> bool:
+        return not isinstance(base, Number) or base.text.isdigit()
+
+    def unclosed(self, opener: Token, closer: str) -> None:
+        token = self.token
+        if token.kind == ")" and opener.kind == "(":
+            self.take()
+        elif opener.kind == "(" and (
+            token.kind in ("}", "end") or token.gap == BREAK or (token.kind in RELATIONS and self.sides)
+        ):
+            self.note = f"A '{closer}' is missing; the line was read with it."
+        else:
+            super().unclosed(opener, closer)
+
+    def stops(self) -> bool:
+        return self.token.gap == BREAK
+
+    def _is_line_number(self) -> bool:
+        """The (1) of (1) + (2), where a line above ends in (1)."""
+        tag = re.compile(rf"(?:[ .]\({self.peek().text}\)[ $]*$|\\tag\{{{self.peek().text}\}})", re.MULTILINE)
+        alone = self.peek(-1).kind not in (")", "number") and self.peek(3).kind not in ("(", "number")
+        return alone and tag.search(self.text, max(self.token.start - 3000, 0), self.peek(-1).start) is not None
+
+    def primary(self) -> Formula:
+        token = self.token
+        if token.kind == "?":
+            while self.accept("?"):
+                pass
+            return BLANK
+        if token.text == "(" and self.peek().text.isdigit() and self.peek(2).text == ")" and self._is_line_number():
+            self.go(self.at + 3)
+            return BLANK
+        if token.kind == "word" and not self.in_event and not self.is_head():
+            if not self.is_symbol() and self.peek().kind == "word" and not self.peek().gap and not self.is_head(1):
+                if self.peek().text not in ("x", "and", "so") and token.text not in FUNCTIONS:
+                    self.fail("words stand where a number or a probability should")
+            elif self.peek().kind == "(" and not self.is_symbol() and not self.glued(1):
+                return self.parameter(self.take())
+        formula = super().primary()
+        if token.kind == "number":
+            if self.token.kind == "number" and self.glued():
+                self.fail("the number has two decimal points", token=token)
+            if self.token.kind in ("...", "..") and not self.token.gap and self.peek(-1).kind == "number":
+                self.take()
+        return formula
+
+    def term(self) -> Formula:
+        start, self.again = self.at, False
+        formula = super().term()
+        if self.again:  # words were dropped from it
+            self.go(start)
+            return self.term()
+        return formula
+
+    def denominator(self) -> Formula:
+        if not self.reach:
+            bottom = super().denominator()
+            self.slashed_short |= self.token.kind in ("*", "+", "-") or self.token.kind in FACTORS and self.token.gap < WRAP
+            return bottom
+        self.take()
+        reach, self.reach = self.reach, 0
+        bottom = self.term() if reach == 1 else self.expression()
+        self.reach = reach
+        return bottom
+
+    def binds_tightly(self) -> bool:
+        self.slashed_short |= self.peek(2).kind in ("*", "+", "(")
+        return not self.reach and super().binds_tightly()
