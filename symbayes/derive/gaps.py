@@ -16,7 +16,8 @@ from ..core.printing import plain
 from ..core.problem import Independent, Network, Prose, Question
 from ..worlds.model import symbols_of
 from ..worlds.ranges import Range
-from ..worlds.theory import Query
+from ..worlds.structure import Graph
+from ..worlds.theory import SMALL, Query
 from ..worlds.world import World
 from ..worlds.worlds import Worlds
 from .answer import Answer
@@ -166,17 +167,18 @@ def _extent(worlds: Worlds, allowed: Range) -> Prose:
 def _lacking(worlds: Worlds, target: Formula) -> list[Formula]:
     """A few further givens that would fix the target; one, if one is enough."""
     entries: list[Formula] = []
+    query = Query(formulas=[target])
     with suppress(OverBudget):
-        query = Query(formulas=[target])
         tables = worlds.theory.tables(query)
-        used = symbols_of(
-            *tables.fraction(target), *(part for each in tables.relations[:CANDIDATES] for part in tables.fraction(each.left))
-        )
-        entries = [
-            tables.entry_term(name) for name in tables.free_entries([unknown for key in used for unknown in tables.form(key)])
-        ]
+        if len(tables.relations) > CANDIDATES // 7 and worlds.theory.size(query) > 4 * SMALL:
+            return []
+        parts = [part for each in [target, *(each.left for each in tables.relations)] for part in tables.fraction(each)]
+        unknowns = [unknown for key in symbols_of(*parts) for unknown in tables.form(key)]
+        entries = [tables.entry_term(name) for name in tables.free_entries(unknowns)]
         if len(entries) > CANDIDATES // 2 and not tables.relations and not query.counted:
             return entries
+    if not entries and worlds.theory.size(query) > 4 * SMALL:
+        return []
     if worlds.theory.givens.counted:
         entries = [Count(SURE), *(Count(both(*reversed(term.events))) for term in terms(*entries).values())]
     candidates = list(
@@ -236,7 +238,7 @@ def _if_independent(worlds: Worlds, target: Formula) -> list[Prose]:
 
     with suppress(OverBudget):
         groups: dict[tuple[str, ...], list[str]] = {}
-        for variable, parents in worlds.theory.tables(Query(formulas=[target]), sparse=True).parents.items():
+        for variable, parents in worlds.theory.tables(Query(formulas=[target]), Graph.sparse).parents.items():
             if variable in logic.declared or len(logic.outcomes[variable]) == 2:
                 groups.setdefault(parents, []).append(variable)
         for parents, variables in groups.items() if not worlds.problem.all(Network) else ():

@@ -90,6 +90,8 @@ def _failing(worlds: Worlds, question: Question, world: World) -> tuple[World, R
         if plain := worlds.plain([relation.negated()], [*sides, *wishes], fewest=True):
             world = plain
             break
+    else:
+        world = worlds.tidied(world, [relation.negated()], [*sides, *conditions]) if world.exact else world
     if isinstance(question.claim, Independent) and isinstance(relation.left, Mul):
         # P(A and B and C) P(C) = P(A and C) P(B and C) reads better given C.
         given = next(events_of(relation.left.parts[1]))

@@ -12,6 +12,7 @@ from .theory import Query, Theory
 from .world import World
 
 MOST_VALUES = 8
+HALVINGS = 130
 VALUE = Parameter("the value")  # no name that a user can write
 HUGE = Fraction(10**30)
 
@@ -134,8 +135,10 @@ def infimum(theory: Theory, formula: Formula, start: World) -> Real | None:
             high = value
     else:
         return None
-    tried = None
-    while high - low > Fraction(1, 10**36):
+    tried, fine = None, Fraction(1, 10**12)
+    for _ in range(HALVINGS):
+        if low == high:
+            return Real(low, Number(low))
         # The simplest fraction in the gap is the best guess; halving the gap after each makes sure of progress.
         guess, quarter = simplest(low, high), (high - low) / 4
         if guess != tried and guess.denominator**2 * (high - low) < 4:
@@ -151,8 +154,10 @@ def infimum(theory: Theory, formula: Formula, start: World) -> Real | None:
             low = max(low, middle)
         else:
             high = value
-        if high - low < Fraction(1, 10**20) and (end := _checked(theory, formula, low, high)):
-            return end
+        if 0 < high - low < fine:
+            fine = (high - low) / 10**4
+            if end := _checked(theory, formula, low, high):
+                return end
     raise OverBudget(f"one end of the range is about {abs(float(low)):.6g} in size, and has no simple exact form")
 
 

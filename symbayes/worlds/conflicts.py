@@ -13,8 +13,11 @@ from ..core.events import SURE, Event, both
 from ..core.formulas import ZERO, Div, Formula, Prob, Relation, Term, equation, in_probabilities, map_terms, minus, terms
 from ..core.polynomials import as_formula, ratio
 from ..core.problem import Given, Grouping, Independent, Network, Problem, Statement
+from .structure import Graph
 from .theory import Query, Theory
 
+MOST_CLEARED = 100  # givens; among more, only a network's zeros make one vacuous
+STATEMENTS = 4_000  # read in all the search for a smaller clash
 SUBSETS = 60  # tried in the hope of a smaller clash, once a minimal one is known
 
 
@@ -52,12 +55,12 @@ def vacuous_givens(theory: Theory, givens: Sequence[Given], quick: bool) -> list
     logic, found = theory.logic, list[Given]()
     with suppress(OverBudget):
         if quick:
-            tables = theory.tables(Query(), sparse=True)
-            if tables.relations or not tables.has_zeros:
+            tables = theory.tables(Query(), Graph.sparse)
+            if not tables.has_zeros:
                 return []
             widest = tables.world({}, {}, 0)
             return [given for given in givens if not all(map(widest.possible, conditions(given.relation)))]
-        if not any(conditions(given.relation) for given in givens):
+        if len(givens) > MOST_CLEARED or not any(conditions(given.relation) for given in givens):
             return []
         cleared = [each for given in givens for each in _cleared(given.relation)]
         world = Theory(logic, theory.variables, Query(cleared), theory.structures).find(Query())
@@ -70,20 +73,28 @@ def vacuous_givens(theory: Theory, givens: Sequence[Given], quick: bool) -> list
             others = sure + [each for given in rest if given.relation not in sure for each in _cleared(given.relation)]
             if under and not allows(others, Prob(SURE, event)) and allows(others):
                 found, left = found + under, rest
-    return sorted(found, key=lambda given: given.line)
+    return found
 
 
 def fewest_lines(
     problem: Problem, theory: Theory, vacuous: Sequence[Given], clash: Callable[[list[Statement]], bool]
 ) -> list[int]:
-    """A set of lines that clash, and would not with one fewer. `clash` says whether some statements do."""
+    """A set of lines that clash, and, within a budget, would not with one fewer. `clash` says whether statements do."""
     by_line: dict[int, list[Statement]] = {}
+    dropped = set(map(id, vacuous))
     for each in problem.statements:
-        if isinstance(each, Given | Grouping | Independent | Network) and each not in vacuous:
+        if isinstance(each, Given | Grouping | Independent | Network) and id(each) not in dropped:
             by_line.setdefault(each.line, []).append(each)
 
+    allowance = STATEMENTS
+
     def clashing(lines: Sequence[int]) -> bool:
-        return clash([each for line in sorted(lines) for each in by_line[line]])
+        nonlocal allowance
+        if allowance < 0:
+            return False
+        kept = [each for line in sorted(lines) for each in by_line[line]]
+        allowance -= len(kept)
+        return clash(kept)
 
     def needed(base: list[int], lines: list[int], check: bool) -> list[int]:
         """Junker's QuickXplain: the lines that must join `base` for a clash, earlier ones preferred."""
@@ -100,6 +111,8 @@ def fewest_lines(
         if len(row) > SUBSETS // 2:
             return row
         lines = row if clashing(row) else lines
+    elif len(lines) > SUBSETS // 2 and len(near := _upstream(theory, by_line)) < len(lines) and clashing(near):
+        lines = near
     best, budget = needed([], lines, False), SUBSETS
     for size in range(1, len(best)):
         budget -= comb(len(lines), size)
@@ -109,10 +122,25 @@ def fewest_lines(
     return sorted(best)
 
 
+def _upstream(theory: Theory, by_line: dict[int, list[Statement]]) -> list[int]:
+    """Without the entries of tables that no other kind of given depends on."""
+    try:
+        tables = theory.tables(Query(), Graph.sparse)
+    except OverBudget:
+        return sorted(by_line)
+    variables = theory.logic.variables
+    needed = set(tables.ancestry(each for event in Query(tables.relations).events for each in variables(event)))
+    return [
+        line
+        for line, statements in sorted(by_line.items())
+        if any(not isinstance(each, Given) or needed.issuperset(variables(both(*each.events()))) for each in statements)
+    ]
+
+
 def _bad_row(problem: Problem, theory: Theory) -> list[int]:
     """The lines of a row of a table that is no distribution. It spares a search among a thousand others."""
     with suppress(OverBudget):
-        tables = theory.tables(Query(), sparse=True)
+        tables = theory.tables(Query(), Graph.sparse)
         for row in tables.clashes:
             relations = {id(each.relation) for each in row}
             lines = [given.line for given in problem.all(Given) if id(given.relation) in relations]

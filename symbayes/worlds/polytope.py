@@ -10,6 +10,7 @@ from math import prod
 from random import Random
 
 from ..core import limits
+from ..core.errors import OverBudget
 from ..core.polynomials import UNIT, Monomial, Polynomial, combine, degree
 from .model import Constraint, Model, Point, common_factor, divided, expand, symbols_of
 from .simplex import Simplex
@@ -57,6 +58,8 @@ class Polytope:
                         self.unknowns |= dict.fromkeys([each for each in domain or [unknown] if each])
                         self.simplex.require(domain or {unknown: Fraction(0)})
                         self._inner = None
+            if len(self.unknowns) > limits.UNKNOWNS:
+                raise OverBudget(f"the givens leave more than {limits.UNKNOWNS:,} probabilities open")
 
     def row(self, polynomial: Polynomial) -> Polynomial:
         """A linear polynomial in the unknowns."""

@@ -11,13 +11,14 @@ from ..core import limits
 from ..core.errors import OverBudget
 from ..core.formulas import Call, Formula, Neg, Number, Relation
 from ..core.numbers import approximation
-from ..core.polynomials import UNIT, Monomial, Polynomial, assign, degree
+from ..core.polynomials import UNIT, Monomial, Polynomial, assign, combine, degree
+from ..core.printing import plain
 from .bisection import Real, infimum, isolated_values
-from .model import Point, common_factor, divided, expand
+from .model import Constraint, Point, common_factor, divided, expand
 from .polytope import Polytope
 from .simplex import Simplex
 from .tables import Tables
-from .theory import Query, Theory
+from .theory import SMALL, Query, Theory
 from .world import World
 
 INFINITY = Call("oo")
@@ -60,6 +61,8 @@ def find_range(theory: Theory, formula: Formula, start: World) -> Range:
                 width = UNIT if bounds[0][0] is None or bounds[1][0] is None else bounds[1][0] - bounds[0][0]
                 low, high = (_end(theory, formula, polytope, bound, side, width) for bound, side in zip(bounds, (-1, 1)))
                 return Range(low, high, [low.value] if low.value == high.value else [])
+    if theory.size(query) > 4 * SMALL:
+        raise OverBudget(f"there are too many joint outcomes to find the range of {plain(formula)}")
     if values := isolated_values(theory, formula, start):
         low, high = (_checked_end(theory, formula, values[at], 0, UNIT) for at in (0, -1))
         return Range(low, high, [value.formula for value in values])
@@ -70,22 +73,32 @@ def find_range(theory: Theory, formula: Formula, start: World) -> Range:
 
 
 def _linear(polytope: Polytope, top: Polynomial, bottom: Polynomial) -> tuple[Bound, Bound] | None:
-    """Charnes and Cooper: scale the unknowns until the denominator is 1, and the ratio is linear."""
     above, below = polytope.affine(top), polytope.affine(bottom)
     if above is None or below is None:
         return None
-
-    def scaled(row: Polynomial, sign: int = 1) -> Polynomial:
-        return {unknown or ("scale",): sign * value for unknown, value in row.items()}
-
     found: dict[int, list[Fraction | None]] = {-1: [], 1: []}
-    for sign in (1, -1):
-        simplex: Simplex[Monomial] = Simplex(())
-        if all(map(simplex.require, [*map(scaled, polytope.simplex.equations()), scaled(below, sign) | {(): -UNIT}])):
-            for side, values in found.items():
-                values.append(simplex.maximum(scaled(above, sign * side)))
+    for sign in (1,) if polytope.model.never_negative(bottom) else (1, -1):
+        positive = combine([(sign, below)])
+        part = polytope if polytope.model.never_negative(bottom) else polytope.narrowed([Constraint(positive, ">")])
+        for side, values in found.items() if part.feasible else ():
+            values.append(_greatest(part, combine([(sign * side, above)]), positive))
     low, high = (None if None in values else side * max(v for v in values if v is not None) for side, values in found.items())
     return (low, None), (high, None)
+
+
+def _greatest(polytope: Polytope, top: Polynomial, bottom: Polynomial) -> Fraction | None:
+    """Dinkelbach's method: the ratio is at most r just when top - r * bottom is at most 0. The bottom is never negative."""
+    point, weight = polytope.point(), 1
+    while True:
+        above, below = (
+            sum([v * (point.get(key, 0) if key else weight) for key, v in row.items()], NOTHING) for row in (top, bottom)
+        )
+        if not below:
+            return None
+        excess = polytope.simplex.maximum(combine([(1, top), (-above / below, bottom)]))
+        if excess is not None and excess <= 0:
+            return above / below
+        point, weight = (polytope.simplex.ray(), 0) if excess is None else (polytope.simplex.point(), 1)
 
 
 def _blocks(polytope: Polytope) -> Iterator[tuple[list[Monomial], list[Polynomial]]]:
@@ -140,7 +153,7 @@ def _corners(polytope: Polytope, top: Polynomial, bottom: Polynomial) -> tuple[B
         if vertices is None or any(sum(key in keys for key in m) > 1 for state in states for m in [*state[0], *state[1]]):
             return None
         work += len(vertices) * sum(len(state[0]) + len(state[1]) for state in states)
-        if work > limits.ELIMINATION_WORK // 4:
+        if work > limits.ELIMINATION_WORK // 2:
             raise OverBudget("too many entries of the tables are missing to try all their extremes")
         distinct = {}
         for vertex in vertices:

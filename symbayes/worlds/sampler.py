@@ -28,7 +28,8 @@ def sample(polytope: Polytope, random: Random, attempts: int) -> Point | None:
     for _ in range(attempts if only_inequalities else 0):
         if polytope.admits(point := polytope.point(random)):
             return point
-    for attempt in range(attempts if polytope.hard else 0):
+    cost = sum(len(each.polynomial) for each in polytope.hard) * len(symbols_of(*[each.polynomial for each in polytope.hard]))
+    for attempt in range(min(attempts, limits.SAMPLER_WORK // cost) if polytope.hard else 0):
         linear = _linearised(polytope, random, attempt, plain=False)
         if linear and linear.admits(point := linear.point(random)):
             return point
@@ -38,9 +39,9 @@ def sample(polytope: Polytope, random: Random, attempts: int) -> Point | None:
 def plain_points(polytope: Polytope, attempts: int) -> Iterator[Point]:
     """Points with many zeros and small denominators, for people to read."""
     random = Random(0)
+    if len(polytope.unknowns) + sum(len(each.polynomial) for each in polytope.hard + polytope.open) // 4 > PLAIN_UNKNOWNS:
+        return
     for attempt in range(attempts if polytope.hard else 1):
-        if len(polytope.unknowns) > PLAIN_UNKNOWNS:
-            return
         linear = _linearised(polytope, random, attempt, plain=True)
         if linear and (point := _plainest(linear)) is not None:
             yield point

@@ -56,12 +56,15 @@ class Simplex(Generic[K]):
         return None if self._ray else Fraction(line.get(CONSTANT, 0), -line[VALUE])
 
     def point(self) -> dict[K, Fraction]:
-        """The unknowns that are not zero at the vertex, or, after an unbounded objective, one step along its ray."""
-        point = {self._keys[self._ray]: Fraction(1)} if self._ray else {}
-        for column, line in self._basis.items():
-            if height := line.get(CONSTANT, 0) + (line.get(self._ray, 0) if self._ray else 0):
-                point[self._keys[column]] = Fraction(height, -line[column])
-        return point
+        """The unknowns that are not zero at the vertex."""
+        return self._at({}, 1) or {}
+
+    def ray(self) -> dict[K, Fraction]:
+        """The direction in which the last objective had no bound."""
+        rates = {
+            self._keys[basic]: Fraction(line[self._ray], -line[basic]) for basic, line in self._basis.items() if self._ray in line
+        }
+        return rates | {self._keys[self._ray]: Fraction(1)}
 
     def reduce(self, row: Mapping[K, Fraction]) -> dict[K, Fraction]:
         """The row in the unknowns that the equations leave free, in a fixed order."""
@@ -79,7 +82,7 @@ class Simplex(Generic[K]):
         while zero := [key for key in zero if key not in points[-1]]:
             if self.maximum(dict.fromkeys(zero, Fraction(1))) == 0:
                 break
-            points.append(self.point() if self._ray else self._nudged())
+            points.append((self._at({self._ray: 1}, 1) or {}) if self._ray else self._nudged())
         for key in zero:
             self.require({key: Fraction(1)})
         total = dict(points[0])

@@ -94,9 +94,9 @@ def _sorted(variables: Sequence[str], graphs: Sequence[Mapping[str, Iterable[str
 
 
 class Graph:
-    """Two networks for the statements. `hints` are the parents that the givens suggest.
+    """Networks for the statements. `hints` are the parents that the givens suggest.
 
-    Every distribution that fits the statements fits `implied`. `sparse` may add independences, so it only finds examples.
+    Every distribution that fits the statements fits `implied`. The others add independences, so they only find examples.
     """
 
     def __init__(self, logic: Logic, variables: Sequence[str], statements: Sequence[Structure], hints: Parents) -> None:
@@ -123,6 +123,15 @@ class Graph:
     def sparse(self) -> Parents:
         rank = {variable: index for index, variable in enumerate(_sorted(self._variables, [self._drawn]))}
         return {child: tuple([each for each in self._drawn[child] if rank[each] < rank[child]]) for child in rank}
+
+    def linked(self) -> Parents:
+        """`sparse`, with one more arrow between the first two that have the same parents. It lets them depend on each other."""
+        parents = self.sparse()
+        first: dict[tuple[str, ...], str] = {}
+        for child, above in parents.items():
+            if first.setdefault(above, child) != child:
+                return parents | {child: (*above, first[above])}
+        return parents
 
     def implied(self) -> Parents:
         hinted = list(self.sparse())
@@ -166,21 +175,28 @@ class Graph:
             if not self._whole(network.nodes) or any(not set(parents[node]) <= set(arrows[node]) for node in arrows):
                 left.append(network)
         for group in self._groups:
-            variables = sorted([v for item in group.items for v in self.logic.variables(item)], key=rank.__getitem__)
-            known: dict[tuple[str, ...], bool] = {}
-            failing = []
+            items = sorted(group.items, key=lambda item: max([rank[each] for each in self.logic.variables(item)], default=-1))
+            loose: dict[tuple[str, ...], int] = {}
             for condition in group.conditions:
                 given = self.logic.variables(condition)
-                if given not in known:
-                    last = max([rank[each] for each in given], default=-1)
-                    known[given] = len({*variables, *given}) == len(variables) + len(given) and all(
-                        rank[each] > last and set(parents[each]) <= set(given) for each in variables[1:]
-                    )
-                if not known[given] or self.logic.assignment(condition) is None:
-                    failing.append(condition)
-            if failing:
-                left.append(Independent(group.line, group.items, tuple(failing)))
+                if given not in loose:
+                    loose[given] = self._loose(items, given, parents, rank)
+                count = len(items) if self.logic.assignment(condition) is None else loose[given]
+                if count > 1:
+                    left.append(Independent(group.line, tuple(items[:count]), (condition,)))
         return left
+
+    def _loose(self, items: Sequence[Event], given: Sequence[str], parents: Parents, rank: Mapping[str, int]) -> int:
+        """How many items are left when the last ones, which depend on nothing but the condition, are set aside."""
+        variables = [each for item in items for each in self.logic.variables(item)]
+        last = max([rank[each] for each in given], default=-1)
+        if len({*variables, *given}) < len(variables) + len(given):
+            return len(items)
+        for count in range(len(items), 0, -1):
+            own = self.logic.variables(items[count - 1])
+            if not all(rank[each] > last and set(parents[each]) <= set(given) for each in own) or len(own) > 1:
+                return count
+        return 0
 
 
 def _follows(order: Sequence[str], arrows: Parents) -> bool:

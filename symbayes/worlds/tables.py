@@ -21,6 +21,17 @@ from .world import Outcomes, World, scatter
 Row = tuple[str, tuple[int, ...]]  # a variable, and the outcomes of its parents
 T = TypeVar("T")
 TOTAL = "@N"
+TANGLED = "there are too many joint outcomes to sum, and the givens do not factor them enough"
+POLYNOMIAL_COST = 8  # of a term, in partial sums of numbers
+# The share of each of a row's n free entries, by its position and the sum of the parents' outcomes. The first three are certain.
+Style = Callable[[int, int, int], int]
+STYLES: tuple[Style, ...] = (
+    lambda at, above, n: at == n - 1,
+    lambda at, above, n: at == above % n,
+    lambda at, above, n: at == 0,
+    lambda at, above, n: 1,
+    lambda at, above, n: 1 + 2 * (at == above % n),
+)
 
 
 class Entry(NamedTuple):
@@ -51,7 +62,7 @@ class Tables(Model):
         self.clashes: list[list[Entry]] = []  # the givens of each row that is no distribution
         self.places: dict[Monomial, tuple[Row, int]] = {}  # of the unknowns met so far
         self._rows: dict[Row, list[Polynomial]] = {}
-        self._weights: dict[str, Formula] = {}
+        self._weights: dict[str, Formula | None] = {}
         rows: dict[Row, list[Entry]] = {}
         for each in entries:
             above = parents[each.variable]
@@ -131,9 +142,12 @@ class Tables(Model):
 
     def weight(self, event: Event) -> Formula:
         if event.key not in self._weights:
+            self._weights[event.key] = None  # so that a budget runs out only once
             total = self.summed(event, self.row, multiply(), lambda parts: combine((1, part) for part in parts), multiply)
             self._weights[event.key] = self.symbol(f"@w{len(self._weights)}", total)
-        return self._weights[event.key]
+        if (weight := self._weights[event.key]) is None:
+            raise OverBudget(TANGLED)
+        return weight
 
     def count(self, event: Event) -> Formula:
         return Mul(Parameter(TOTAL), self.weight(event))
@@ -150,7 +164,7 @@ class Tables(Model):
         simple = [part for part in conjuncts(event) if len(logic.variables(part)) == 1]
         for variable, indices in filter(None, map(logic.literal, simple)):
             allowed[variable] = allowed.get(variable, indices) & indices
-        order = self._order(logic.variables(event))
+        order = self.ancestry(logic.variables(event))
         last_use = {parent: variable for variable in order for parent in self.parents[variable]}
         rest = logic.restrict(without(event, both(*simple)), {})
         states: dict[tuple[Event, tuple[int, ...]], T] = {} if rest is IMPOSSIBLE else {(rest, ()): one}
@@ -169,9 +183,9 @@ class Tables(Model):
                     parts.setdefault((rest, base), []).append(weight)
                     continue
                 entries = row((variable, tuple([values[index] for index in above])))
-                work += len(choices) * (len(weight) if isinstance(weight, dict) else 1)
+                work += len(choices) * (POLYNOMIAL_COST * len(weight) if isinstance(weight, dict) else 1)
                 if work > limits.ELIMINATION_WORK:
-                    raise OverBudget("the network is too tangled, or has too many unknown entries, to sum out")
+                    raise OverBudget(TANGLED)
                 for index in choices:
                     if (rest.key, index) not in lefts:
                         lefts[rest.key, index] = logic.restrict(rest, {variable: index})
@@ -181,7 +195,7 @@ class Tables(Model):
             kept = [kept[index] for index in staying] + [variable] * needed
         return add(list(states.values()))
 
-    def _order(self, variables: Iterable[str]) -> list[str]:
+    def ancestry(self, variables: Iterable[str]) -> list[str]:
         """The variables and their ancestors, each as soon after its parents as can be, so that few are needed at once."""
         children: dict[str, list[str]] = {variable: [] for variable in variables}
         stack = list(children)
@@ -207,7 +221,7 @@ class Tables(Model):
 
 
 class TableWorld(World):
-    """A row that nothing fixes is drawn when it is first needed. With seed 0 it is even, and with -1 it has one outcome."""
+    """A row that nothing fixes is drawn when it is first needed. With seed 0 it is even."""
 
     def __init__(self, tables: Tables, point: Point, parameters: dict[str, Fraction], seed: int) -> None:
         super().__init__(tables.logic, list(tables.parents), parameters, point.get((TOTAL,), UNIT), seed)
@@ -216,15 +230,17 @@ class TableWorld(World):
         for unknown, value in point.items():
             if place := tables.places.get(unknown):
                 self.chosen.setdefault(place[0], {})[place[1]] = value
-        self._positive = (
-            seed >= 0
-            and not tables.has_zeros
-            and all(
-                len(values) + len(tables.known.get(row, ())) == len(self.logic.outcomes[row[0]])
-                for row, values in self.chosen.items()
-            )
-        )
+        filled = ((len(values) + len(tables.known.get(row, ())), row[0]) for row, values in self.chosen.items())
+        self._positive = not tables.has_zeros and all(count == len(self.logic.outcomes[each]) for count, each in filled)
         self._rows: dict[Row, list[Fraction]] = {}
+        self._styles: dict[str, Style] = {}
+
+    def styled(self, variables: Iterable[str], style: Style) -> TableWorld:
+        """With other free entries for these variables."""
+        other = TableWorld(self.tables, {(TOTAL,): self.total}, self.parameters, self.seed)
+        other._styles, other._positive = self._styles | dict.fromkeys(variables, style), False
+        other.chosen = {row: values for row, values in self.chosen.items() if row[0] not in other._styles}
+        return other
 
     def row(self, row: Row) -> list[Fraction]:
         if row not in self._rows:
@@ -232,7 +248,8 @@ class TableWorld(World):
             values = self.tables.known.get(row, {}) | self.chosen.get(row, {})
             if len(values) < len(indices) and row not in self.chosen:
                 shares = {index: scatter(self.seed, row, index) if self.seed else 1 for index in indices if index not in values}
-                shares = shares if self.seed >= 0 else {max(shares): 1}
+                if style := self._styles.get(row[0]):
+                    shares = {index: style(at, sum(row[1]), len(shares)) for at, index in enumerate(shares)}
                 unit = self.tables.spare.get(row, UNIT) / sum(shares.values())
                 values |= {index: share * unit for index, share in shares.items()}
             self._rows[row] = [values.get(index) or Fraction(0) for index in indices]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from math import lcm, prod
 from random import Random
+from typing import Any, TypeVar, cast
 
 from ..core import limits
 from ..core.errors import OverBudget
@@ -21,7 +22,7 @@ from .sampler import MOST_OUTCOMES, equally_likely, plain_points, sample
 from .solver import GAVE_UP, solve
 from .space import Space, bits, refine, representatives
 from .structure import Graph, Parents, Structure, equations
-from .tables import Entry, Tables, entry
+from .tables import STYLES, Entry, Tables, TableWorld, entry
 from .world import World
 
 # In numbers of joint outcomes:
@@ -29,6 +30,8 @@ ATOMS = 32  # one model, of single outcomes, serves every query
 SMALL = 64  # the regions are worth trying even where the problem factors
 LISTED = 1 << 14  # past this, only one outcome of each region is listed
 ATTEMPTS = 8
+TIDYING = 60  # changes tried in one example
+T = TypeVar("T")
 
 
 class Query:
@@ -71,18 +74,26 @@ class Theory:
                 self._entries.append(each)
             else:
                 self._others.append(relation)
-        self._tables: dict[tuple[tuple[str, ...], bool], Tables] = {}
-        self._spaces: dict[tuple[str, ...], Space] = {}
-        self._regions: dict[object, Regions] = {}
-        self._polytopes: dict[tuple[Model, bool], Polytope] = {}
+        self._built: dict[object, Any] = {}
         self._samples: dict[Model, list[World | None]] = {}
 
     # models
 
+    def _once(self, key: object, build: Callable[[], T]) -> T:
+        """A budget that ran out is remembered too."""
+        if key not in self._built:
+            try:
+                self._built[key] = build()
+            except OverBudget as error:
+                self._built[key] = error
+        if isinstance(self._built[key], OverBudget):
+            raise OverBudget(str(self._built[key]))
+        return cast(T, self._built[key])
+
     def _scope(self, query: Query) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*self.variables, *(each for event in query.events for each in self.logic.variables(event))]))
 
-    def _size(self, query: Query) -> int:
+    def size(self, query: Query) -> int:
         return prod([len(self.logic.outcomes[variable]) for variable in self._scope(query)])
 
     @cached_property
@@ -96,46 +107,38 @@ class Theory:
             hints[variable] = tuple(dict.fromkeys([*hints.get(variable, ()), *(each for each in above if each != variable)]))
         return hints
 
-    def tables(self, query: Query, sparse: bool = False) -> Tables:
+    def tables(self, query: Query, kind: Callable[[Graph], Parents] = Graph.implied) -> Tables:
         scope = self._scope(query)
-        if (scope, sparse) not in self._tables:
-            graph = Graph(self.logic, scope, self.structures, self._hints)
-            parents = graph.sparse() if sparse else graph.implied()
-            others = self._others + equations(self.logic, graph.unmet(parents))
-            self._tables[scope, sparse] = Tables(self.logic, parents, self._entries, others)
-        return self._tables[scope, sparse]
 
-    @cached_property
-    def _spelled_out(self) -> Query:
-        return self.givens.also(*equations(self.logic, self.structures)) if self.structures else self.givens
+        def build() -> Tables:
+            graph = Graph(self.logic, scope, self.structures, self._hints)
+            parents = kind(graph)
+            return Tables(self.logic, parents, self._entries, self._others + equations(self.logic, graph.unmet(parents)))
+
+        return self._once((scope, kind), build)
 
     def regions(self, query: Query, coarse: bool = False, counted: bool = False) -> Regions:
-        scope, size, givens = self._scope(query), self._size(query), self._spelled_out
-        counted = counted or givens.counted or query.counted
-        events = list(dict.fromkeys([*givens.events, *query.events]))
-        if size > LISTED:
-            key: object = tuple(events), counted
-            if key not in self._regions:
-                rest = dict.fromkeys(scope, 0)
-                outcomes = [rest | outcome for outcome in representatives(self.logic, events)]
-                space = Space(self.logic, [self.logic.outcomes[variable][0] for variable in scope], outcomes)
-                self._regions[key] = Regions(space, [1 << at for at in range(space.size)], givens.relations, counted)
-            return self._regions[key]
-        if scope not in self._spaces:
-            self._spaces[scope] = Space(self.logic, [self.logic.outcomes[variable][0] for variable in scope])
-        space = self._spaces[scope]
-        if size <= ATOMS and not coarse:
-            pieces = [1 << at for at in bits(space.sure)]
-        else:
-            pieces = sorted(refine([space.sure] if space.sure else [], map(space.mask, events)), key=lambda mask: mask & -mask)
-        key = scope, counted, tuple(pieces)
-        if key not in self._regions:
-            self._regions[key] = Regions(space, pieces, givens.relations, counted)
-        return self._regions[key]
+        givens = self._once("spelled out", lambda: self.givens.also(*equations(self.logic, self.structures)))
+        scope, size, counted = self._scope(query), self.size(query), counted or givens.counted or query.counted
+        coarse = coarse or size > ATOMS
+        events = tuple(dict.fromkeys([*givens.events, *query.events])) if coarse else ()
+
+        def space() -> Space:
+            rest = dict.fromkeys(scope, 0)
+            outcomes = [rest | outcome for outcome in representatives(self.logic, events)] if size > LISTED else None
+            return Space(self.logic, [self.logic.outcomes[variable][0] for variable in scope], outcomes)
+
+        def build() -> Regions:
+            whole = space() if size > LISTED else self._once(scope, space)
+            pieces = refine([whole.sure] if whole.sure else [], map(whole.mask, events))
+            pieces = sorted(pieces, key=lambda mask: mask & -mask) if coarse else [1 << at for at in bits(whole.sure)]
+            return self._once((whole, counted, *pieces), lambda: Regions(whole, pieces, givens.relations, counted))
+
+        return self._once((scope, counted, coarse, events), build)
 
     def models(self, query: Query, coarse: bool = False) -> Iterator[Model]:
         """Models that hold every world, the more promising first. It raises OverBudget if there is none."""
-        size, tables = self._size(query), None
+        size, tables = self.size(query), None
         if self.structures or size > SMALL:
             with suppress(OverBudget):
                 tables = self.tables(query)
@@ -171,13 +174,16 @@ class Theory:
 
     def polytope(self, model: Model, query: Query, lazy: bool = True) -> Polytope:
         lazy = lazy and isinstance(model, Tables)
-        if (model, lazy) not in self._polytopes:
-            base = Polytope(model)
+
+        def build() -> Polytope:
+            empty = Polytope(model)
             if isinstance(model, Regions):
-                base.meet(dict.fromkeys(model.places, UNIT))
-            constraints = self.constraints(model, model.relations, [*self.givens.nonzero, *_total(model, self.givens)], lazy)
-            self._polytopes[model, lazy] = base.narrowed(constraints)
-        base = self._polytopes[model, lazy]
+                empty.meet(dict.fromkeys(model.places, UNIT))
+            return empty.narrowed(
+                self.constraints(model, model.relations, [*self.givens.nonzero, *_total(model, self.givens)], lazy)
+            )
+
+        base = self._once((model, lazy), build)
         constraints = self.constraints(model, query.relations, [*query.nonzero, *_total(model, query)], lazy)
         return base.narrowed(constraints) if constraints else base
 
@@ -191,7 +197,7 @@ class Theory:
         """None means that there is none. OverBudget means that it is not known, as is usual without `decide`."""
         stop = OverBudget(GAVE_UP)
         for index, model in enumerate(self.models(query)):
-            if index and isinstance(model, Tables) and self._size(query) <= SMALL:
+            if index and isinstance(model, Tables) and self.size(query) <= SMALL:
                 break  # the sampler does no better there than in the regions
             try:
                 for lazy in (True, False):
@@ -213,7 +219,7 @@ class Theory:
         polytopes = []
         for model in self.models(query, coarse=True):
             with suppress(OverBudget):
-                polytopes.append(self.polytope(model, query, lazy=self._size(query) > SMALL))
+                polytopes.append(self.polytope(model, query, lazy=self.size(query) > SMALL))
         if not all(polytope.feasible for polytope in polytopes):
             return None
         ways = [(polytope, isinstance(polytope.model, Regions)) for polytope in polytopes]
@@ -245,15 +251,15 @@ class Theory:
                 return small
         raise stop
 
-    def witness(self, query: Query) -> World | None:
+    def witness(self, query: Query, kind: Callable[[Graph], Parents] = Graph.sparse) -> World | None:
         """A world found at once by adding independences, where the givens are mostly the entries of tables."""
         with suppress(OverBudget):
-            model = self.tables(query, sparse=True)
+            model = self.tables(query, kind)
             if not model.relations and not query.relations:
                 return world if self.fits(world := model.world({}, {}, 1), model, query) else None
             parts = terms(*[side for each in model.relations for side in (each.left, each.right)]).values()
             local = all(isinstance(term, Parameter) or model.locate(term) for term in parts)
-            if (local or self._size(query) > SMALL) and (polytope := self.polytope(model, query)).feasible:
+            if (local or self.size(query) > SMALL) and (polytope := self.polytope(model, query)).feasible:
                 point = sample(polytope, Random(0), ATTEMPTS)
                 if point is not None and self.fits(world := polytope.world(point, 1), model, query):
                     return world
@@ -261,14 +267,17 @@ class Theory:
 
     def samples(self, query: Query, count: int) -> list[World]:
         """Generic worlds that fit the givens and define the query's formulas. There may be fewer than were asked for."""
-        with suppress(OverBudget):
-            for model in self.models(query):
-                with suppress(OverBudget):
-                    drawn = self._samples.setdefault(model, [])
-                    while len(drawn) < count:
-                        drawn.append(self._draw(model, len(drawn) + 1) if not drawn or any(drawn) else None)
-                    if any(drawn):
-                        return [world for world in drawn[:count] if world and world.fits((), query.nonzero)]
+        for models in (self.models(query), (self.tables(query, kind) for kind in (Graph.linked, Graph.sparse))):
+            with suppress(OverBudget):
+                for model in models:
+                    with suppress(OverBudget):
+                        drawn = self._samples.setdefault(model, [])
+                        while len(drawn) < count:
+                            drawn.append(self._draw(model, len(drawn) + 1) if not drawn or any(drawn) else None)
+                        if any(drawn):
+                            return [world for world in drawn[:count] if world and world.fits((), query.nonzero)]
+                if self.size(query) <= SMALL:
+                    break  # the extra independences would make the samples less than generic
         return []
 
     def _draw(self, model: Model, seed: int) -> World | None:
@@ -277,7 +286,7 @@ class Theory:
         return world if point is not None and self.fits(world := polytope.world(point, seed), model, Query()) else None
 
     def equally_likely(self, query: Query, most: int = MOST_OUTCOMES) -> World | None:
-        if self._size(query) <= 16 * SMALL and not (self.givens.counted or query.counted):
+        if self.size(query) <= 16 * SMALL and not (self.givens.counted or query.counted):
             with suppress(OverBudget):
                 model = self.regions(query, coarse=True, counted=True)
                 nonzero = self.givens.nonzero + query.nonzero
@@ -291,15 +300,30 @@ class Theory:
         found: list[World] = []
         with suppress(OverBudget):
             models = list(self.models(query, coarse=True))
-            for model in sorted(models, key=lambda model: isinstance(model, Tables)) if self._size(query) <= SMALL else models:
+            for model in sorted(models, key=lambda model: isinstance(model, Tables)) if self.size(query) <= SMALL else models:
                 with suppress(OverBudget):
                     polytope = self.polytope(model, query, lazy=False)
                     points = plain_points(polytope, 6) if polytope.feasible else ()
-                    worlds = (polytope.world(point, seed) for point in points for seed in (-1, 0))
+                    worlds = (self.tidied(polytope.world(point), query) for point in points)
                     if found := [world for world in worlds if self.fits(world, model, query)]:
                         break
         best = min(found, key=_grain, default=None)
         return (self.equally_likely(query, _grain(best) - 1 if best else MOST_OUTCOMES) if fewest else None) or best
+
+    def tidied(self, world: World, query: Query) -> World:
+        """A network's world with as many of its free rows certain, or else simple, as the query allows."""
+        if not isinstance(world, TableWorld):
+            return world
+        best, blocks, budget = world, [list(world.tables.parents)], TIDYING
+        for block in blocks:
+            for style in STYLES[: 2 if len(block) > 1 else None]:
+                budget -= 1
+                if budget > 0 and self.fits(trial := best.styled(block, style), world.tables, query):
+                    best = trial
+                    break
+            else:
+                blocks += [block[: len(block) // 2], block[len(block) // 2 :]] if len(block) > 1 else []
+        return best
 
 
 def _total(model: Model, query: Query) -> list[Formula]:

@@ -80,19 +80,21 @@ class Worlds:
     @cached_property
     def _settled(self) -> tuple[Theory, list[Given], bool | None]:
         givens = self._read[0]
+        vacuous: list[Given] = []
         theory = self.theory_of(given.relation for given in givens)
         if theory.witness(Query()):
-            return theory, [], True
-        # A network's zeros are read off its tables; otherwise no given is vacuous if they all fit.
-        vacuous = vacuous_givens(theory, givens, quick=True)
-        if not vacuous and (consistent := _consistent(theory)) is not False:
-            return theory, [], consistent
-        vacuous = vacuous or vacuous_givens(theory, givens, quick=False)
-        if not vacuous:
-            return theory, [], False
-        dropped = set(map(id, vacuous))
-        theory = self.theory_of(given.relation for given in givens if id(given) not in dropped)
-        return theory, vacuous, bool(theory.witness(Query())) or _consistent(theory)
+            return theory, vacuous, True
+        # A network's zeros are read off its tables. No other given can be vacuous if they all fit.
+        for quick in (True, False):
+            if found := vacuous_givens(theory, givens, quick):
+                vacuous, dropped = vacuous + found, set(map(id, found))
+                givens = [given for given in givens if id(given) not in dropped]
+                theory = self.theory_of(given.relation for given in givens)
+            if found or quick:
+                consistent = bool(found and theory.witness(Query())) or _consistent(theory)
+            if consistent is not False:
+                break
+        return theory, sorted(vacuous, key=lambda given: given.line), consistent
 
     @property
     def theory(self) -> Theory:
@@ -192,6 +194,10 @@ class Worlds:
                 if world := theory.plain(query, fewest):
                     return self._sized(world, size)
         return None
+
+    def tidied(self, world: World, relations: Iterable[Relation], formulas: Iterable[Formula] = ()) -> World:
+        """The world with fewer outcomes, if it is a network's, in which the relations still hold."""
+        return world if world.reading else self.theory.tidied(world, self._query(relations, formulas))
 
     def samples(self, *formulas: Formula, count: int = 3) -> list[World]:
         """Up to `count` seeded, generic, exact worlds that fit the givens and define the formulas. It never raises."""
