@@ -11,6 +11,7 @@ from tex import needs_tex, needs_xetex, overflow, words_of
 
 from symbayes.core.events import Name, both
 from symbayes.core.formulas import Add, Div, Mul, Neg, Number, Parameter, Pow, Prob, total
+from symbayes.core.latex import escape
 from symbayes.core.numbers import evaluate
 from symbayes.core.problem import Notation
 from symbayes.proof.derivation import Step
@@ -82,6 +83,13 @@ def test_markdown_keeps_text_as_text():
 def test_pdf_prints_text_as_typed():
     words = unicodedata.normalize("NFC", words_of(render(everywhere(TITLE), "pdf")))
     assert words.count(TITLE) >= 6
+
+
+@needs_tex
+def test_whatever_is_spelled_as_a_command_compiles_and_dashes_stay_as_typed():
+    characters = [c for c in map(chr, range(0xA0, 0x2300)) if unicodedata.category(c)[0] in "LPSN" and escape(c).isascii()]
+    words = words_of(render(Document(("a – b — c -- d",), [Paragraph((" ".join(characters),))]), "pdf"))
+    assert len(characters) > 200 and "a – b — c -- d" in words
 
 
 @needs_xetex

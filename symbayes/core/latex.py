@@ -30,16 +30,15 @@ _MATHS = {
     **{"∝": "propto", "×": "times", "·": "cdot", "⋅": "cdot", "÷": "div", "±": "pm", "→": "rightarrow", "⇒": "Rightarrow"},
     **{"∞": "infty", "∅": "emptyset", "∈": "in", "⊂": "subset", "⊆": "subseteq", "⊥": "perp", "∑": "sum", "√": "surd"},
 }
+_TEXT = {
+    **{"–": "endash", "—": "emdash", "‘": "quoteleft", "’": "quoteright", "“": "quotedblleft", "”": "quotedblright"},
+    **{"…": "ellipsis", "°": "degree", "€": "euro", "£": "sterling", "§": "section", "•": "bullet", "½": "onehalf"},
+    **{"¿": "questiondown", "¡": "exclamdown", "‰": "perthousand", "©": "copyright", "²": "twosuperior", "µ": "mu"},
+}
 _SIGNS = {
     **{sign: f"\\ensuremath{{\\{name}}}" for sign, name in _MATHS.items()},
-    **{
-        "−": r"\ensuremath{-}",
-        "°": r"\textdegree{}",
-        "€": r"\texteuro{}",
-        "£": r"\pounds{}",
-        "§": r"\S{}",
-        "•": r"\textbullet{}",
-    },
+    **{sign: f"\\text{name}{{}}" for sign, name in _TEXT.items()},
+    **{"−": r"\ensuremath{-}", "\xa0": "~", "«": r"\guillemotleft{}", "»": r"\guillemotright{}", "„": r"\quotedblbase{}"},
 }
 _LONE_GREEK = re.compile(f"(?<![^\\W\\d])[{''.join(GREEK_NAMES)}](?![^\\W\\d])")
 _SUBSCRIPTED = re.compile(r"([^\W\d_]+)_([^\W_]+)|([^\W\d_])(\d+)")
@@ -50,7 +49,7 @@ def _character(character: str) -> str:
     if character.isascii():
         return _ASCII.get(character, character if character.isprintable() else " ")
     # latexcodec also maps symbols and Greek, but several of those mappings do not compile.
-    if unicodedata.name(character, "").startswith("LATIN") or character in "–—‘’“”…\xa0":
+    if unicodedata.name(character, "").startswith("LATIN"):
         import latexcodec  # noqa: F401 (registers the codec)
 
         try:

@@ -16,7 +16,7 @@ from ..core.numbers import NotRational, constant, rounded
 from ..core.problem import Problem, Prose
 from ..derive.answer import Answer, Solution
 from ..worlds.worlds import Worlds
-from ..write.document import Strong, Text
+from ..write.document import Text
 from ..write.folding import MOST_ROWS, fold_text
 
 
@@ -36,7 +36,7 @@ def look_alike(a: Fraction, b: Fraction, digits: int) -> bool:
 
 
 def feedback(mistake: Mistake, sentence: Prose) -> Text:
-    return Strong(f"{mistake.title}."), " ", *fold_text(sentence)
+    return f"{mistake.title}. ", *fold_text(sentence)
 
 
 def invites_mistakes(answer: Answer) -> bool:

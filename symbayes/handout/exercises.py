@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..check.facts import numbers
 from ..core.formulas import Formula, Number, Relation, Term, terms
-from ..core.numbers import approximation, constant
+from ..core.numbers import approximation, constant, spelled
 from ..core.problem import Given
 from ..derive.answer import Answer
 from ..proof.derivation import Step
@@ -67,12 +67,12 @@ def _key(answer: Answer) -> Text:
     if answer.number is None:
         return setter.text((answer.result,)) if answer.result is not None else ("see the solution",)
     near = _decimal(answer.number, answer)
-    if answer.result is not None and constant(answer.result) is not None and answer.number.denominator < 10_000:
-        is_exact = near.value == answer.number
-        if is_exact and (answer.problem.decimals or answer.number.denominator == 1):
-            return (near,)
-        return (Relation(stroked(Number(answer.number)), "=" if is_exact else "approx", near),)
-    return (near,)
+    if answer.result is None or constant(answer.result) is None or answer.number.denominator > 10_000:
+        return (near,)
+    exact = spelled(answer.number, answer.problem.decimals)
+    if exact.text or answer.number.denominator == 1:
+        return (exact,)
+    return (Relation(stroked(exact), "=" if near.value == answer.number else "approx", near),)
 
 
 def _choice(answer: Answer, rng: random.Random) -> Exercise | None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from ..core.latex import GREEK_NAMES
+from ..core.problem import Prose
 from ..proof.derivation import Step
 from .breaking import Page
 from .document import (
@@ -30,6 +31,9 @@ from .writer import Writer
 
 LINE = 46.0  # ems
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>#|~^$&]")
+_TEXT_COMMAND = re.compile(r"\\text\{[^}]*\\")
+_SPECIAL = re.compile(r"[\\{}$%#&_^~<>]")
+_IN_MATHS = {"\\": r"\backslash", "^": r"\wedge", "~": r"\sim", "<": r"\lt", ">": r"\gt"}
 _BLOCK_START = re.compile(r"^\s*(\d*)([-+=]|(?<=\d)[.)])")
 
 
@@ -39,10 +43,16 @@ class BrowserPrinter(PagePrinter):
     def name(self, name: str) -> str:
         if name == BLANK.name:
             return r"\underline{\hspace{12em}}"
-        return super().name(name) if name.isascii() or name in GREEK_NAMES or not name[0].isalpha() else self.words(name)
+        spelled = super().name(name)
+        return self.words(name) if _TEXT_COMMAND.search(spelled) else spelled
 
     def words(self, words: str) -> str:
-        return r"\text{" + re.sub(r"[\\{}$%#&_^~<>]", lambda m: rf'}}\char"{ord(m[0]):X} \text{{', printable(words)) + "}"
+        return r"\text{" + _SPECIAL.sub(lambda m: "}" + _IN_MATHS.get(m[0], "\\" + m[0]) + r"\text{", printable(words)) + "}"
+
+
+def _joined(prose: Prose) -> Iterator[str | Maths]:
+    for is_words, parts in groupby(prose, key=lambda part: isinstance(part, str)):
+        yield from ["".join(map(str, parts))] if is_words else parts
 
 
 def aligned(page: Page, steps: Sequence[Step]) -> Iterator[str]:
@@ -51,7 +61,7 @@ def aligned(page: Page, steps: Sequence[Step]) -> Iterator[str]:
     for _, run in page.aligned(steps):
         lines = []
         for step, rows in run:
-            why = "".join([printer.words(part) if isinstance(part, str) else printer(part) for part in step.why])
+            why = "".join([printer.words(part) if isinstance(part, str) else printer(part) for part in _joined(step.why)])
             for at, row in enumerate(rows):
                 number, reason = ("", "") if at else (rf"\text{{({step.number})}}", why and f" && {why}")
                 right = r"\quad " * row.indent + row.right.strip()
