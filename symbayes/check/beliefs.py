@@ -9,7 +9,7 @@ from itertools import islice, product
 from ..core.events import negate
 from ..core.formulas import ONE, Formula, Number, Prob, Relation, Term, minus, substitute, terms, walk
 from .facts import Facts, Point, has_terms, numbers, same, value
-from .rounding import Span, hull, is_decimal, is_plain_value, lone, precision, reach, rounds, window, worked_roughly
+from .rounding import Span, Spans, hull, is_decimal, is_plain_value, lone, precision, reach, rounds, window, worked_roughly
 from .rules import forms
 
 READINGS = 48  # of one side
@@ -107,11 +107,10 @@ class Beliefs:
         if same(a, b) or (self.slack and has_terms(left) and abs(a - b) <= self.slack * abs(b)):
             return True
 
-        def spans(other: Formula, new: bool) -> dict[int, Span | None]:
-            exact = [found for node in walk(other) if node.parts or isinstance(node, Term) if (found := value(node, point))]
-            kept = {number.value for number in numbers(other)}
-            side = right if other is left else left
-            return {id(n): self._span(n, exact, kept, new, facts) for n in numbers(side) if n.text}
+        def spans(other: Formula, new: bool) -> Spans:
+            exact = [found for node in walk(other) if (node.parts or isinstance(node, Term)) and (found := value(node, point))]
+            kept = [number.value for number in numbers(other)]
+            return lambda number: self._span(number, exact, kept, new, facts) if number.text else None
 
         if alone := lone(right):
             number, sign = alone
@@ -129,22 +128,20 @@ class Beliefs:
         else:
             if approximate and abs(a - b) <= abs(a) / 10 and (has_terms(right) or is_plain_value(right)):
                 return True
-            of_right = spans(left, True)
-            right_span = reach(right, point, lambda n: of_right.get(id(n)))
-        of_left = {} if lone(left) else spans(right if not alone else ONE, first and has_terms(left))
-        left_span = reach(left, point, lambda n: of_left.get(id(n)))
+            right_span = reach(right, point, spans(left, True))
+        left_span = reach(left, point, spans(ONE if alone else right, first and has_terms(left))) if left.parts else (a, a)
         return bool(left_span and right_span and left_span[0] <= right_span[1] and right_span[0] <= left_span[1])
 
-    def _span(self, number: Number, exact: Sequence[Fraction], kept: set[Fraction], new: bool, facts: Facts) -> Span | None:
+    def _span(self, number: Number, exact: Sequence[Fraction], kept: Sequence[Fraction], new: bool, facts: Facts) -> Span | None:
         """How far a number may be from what it stands for. One that equals a given or a true value is exact."""
         written = number.value
-        if written in self.roundings:
+        if self.roundings and written in self.roundings:
             return self._rounded(number)
         if written in exact or not (is_decimal(number) or written >= 10):
             return None
         digits = precision(number.text)[1]
         # A given as short as 0.25 is copied, not rounded.
-        worked = [each for each in exact if each not in facts.given_values or digits > 1 or 1000 % each.denominator]
+        worked = exact if digits > 1 else [each for each in exact if 1000 % each.denominator or each not in facts.given_values]
         if new and (span := hull(number, worked)) and (written not in kept or digits > 1):
             return span
         if written in kept or written in facts.given_values or written in facts.quantities or not is_decimal(number):

@@ -4,19 +4,35 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from math import lcm
 
 from ..core.errors import OverBudget
 from ..core.events import SURE, both
-from ..core.formulas import Div, Formula, Number, Prob, Relation, Term, equation, events_of, substitute, terms, walk
+from ..core.formulas import (
+    ONE,
+    Div,
+    Formula,
+    Number,
+    Parameter,
+    Prob,
+    Relation,
+    Term,
+    equation,
+    events_of,
+    minus,
+    substitute,
+    terms,
+    walk,
+)
 from ..core.numbers import NotRational, approximation, spelled
 from ..core.printing import plain
 from ..core.problem import Prose
 from .beliefs import Beliefs, replaced
 from .facts import Facts, has_terms, is_probabilistic, same, value
 from .mistakes import MISTAKES, Confusion, confusions
-from .rounding import is_plain_value, lone, precision, with_numbers
+from .rounding import is_plain_value, lone, precision, rounds, with_numbers
 from .rules import by_algebra, forms
 
 CROWD = 10_000_000  # the most cases that an example counts
@@ -37,20 +53,27 @@ def confusion_in(left: Formula, right: Formula, facts: Facts, beliefs: Beliefs) 
             continue
         near = [after] if has_terms(after) else []
         key = ("confusions", plain(before), *terms(*near))
-        candidates = facts.remember(key, lambda: confusions(before, facts, near))  # noqa: B023
+        candidates = facts.remember(key, partial(_valued_confusions, before, facts, near))
+        # Among so many candidates, one would round to a short number by chance.
+        number, written = lone(after), facts.constant(after)
+        digits = precision(number[0].text)[1] if number and number[0].text else 0
         fitting: list[Confusion] = []
-        for each in candidates:
-            if fitting and each.depth > fitting[0].depth + (not lone(after)):
+        for each, known in candidates:
+            if fitting and each.depth > fitting[0].depth + (not number):
                 break
-            # Among so many candidates, one would round to a short number by chance.
-            number = lone(after)
-            rough = number and number[0].text and precision(number[0].text)[1] > 1 + bool(each.depth or before.parts)
-            fits = beliefs.agree(each.formula, after, facts) if rough else facts.equal(each.formula, after)
+            if digits > 1 + bool(each.depth or before.parts):
+                fits = bool(number and known is not None and rounds(number[0], number[1] * known))
+            else:
+                fits = facts.equal(each.formula, after) if known is None and written is None else same(known, written)
             if fits and not facts.equal(each.term, each.taken):
                 fitting.append(each)
         if fitting:
             return min(fitting, key=lambda each: _unlikeness(each, after, facts))
     return None
+
+
+def _valued_confusions(formula: Formula, facts: Facts, near: list[Formula]) -> list[tuple[Confusion, Fraction | None]]:
+    return [(each, facts.constant(each.formula)) for each in confusions(formula, facts, near)]
 
 
 def _unlikeness(confusion: Confusion, written: Formula, facts: Facts) -> tuple[bool, bool, bool, int]:
@@ -65,19 +88,20 @@ def _miscopied(left: Formula, right: Formula, facts: Facts) -> tuple[Formula, Fo
     """A number on the right, and the given value that makes the step true in its place."""
     spots = [(at, node) for at, node in enumerate(walk(right)) if is_plain_value(node)][:24]
     own = [facts.with_numbers(term) for term in islice(terms(left).values(), 12) if term is not left]
-    candidates = [*filter(None, own), *(facts.given_values[each] for each in islice(facts.given_values, 24))]
-    points = facts.points(left, right)
-    for at, node in spots if points else ():
+    candidates = {value(each, {}): each for each in (*islice(facts.given_values.values(), 24), *filter(None, own))}
+    wanted = [(point, value(left, point)) for point in facts.points(left, right)]
+    gap = Parameter("gap ")
+    for at, node in spots if wanted else ():
         wrong = value(node, {}) or Fraction(0)
-        for candidate in candidates:
-            if (meant := value(candidate, {})) is None:
-                continue
-            swaps = {1 - wrong: 1 - meant, wrong: meant}
-            tries = [replaced(right, {at: candidate})]
-            if isinstance(node, Number) and wrong != 1:
-                tries.append(with_numbers(right, lambda n: Number(swaps[n.value]) if n.value in swaps else n))  # noqa: B023
-            if any(all(same(value(left, point), value(each, point)) for point in points) for each in tries):
-                return node, candidate
+        # In this place alone, or wherever it and its complement stand.
+        holes = [replaced(right, {at: gap})]
+        if isinstance(node, Number) and wrong != 1:
+            swaps = {1 - wrong: minus(ONE, gap), wrong: gap}
+            holes.append(with_numbers(right, lambda number: swaps.get(number.value, number)))  # noqa: B023
+        for hole in dict.fromkeys(holes):
+            for meant, candidate in candidates.items():
+                if meant is not None and all(same(goal, value(hole, {**point, gap.key: meant})) for point, goal in wanted):
+                    return node, candidate
     return None
 
 

@@ -26,7 +26,7 @@ _FLOATS.update({"pi": lambda: math.pi, "^": math.pow})
 def value(formula: Formula, point: Point) -> Fraction | None:
     """None where it is undefined. A root or an exponential is taken to 15 digits."""
     try:
-        return evaluate(formula, lambda term: point[term.key])
+        return formula.value if isinstance(formula, Number) else evaluate(formula, lambda term: point[term.key])
     except (ZeroDivisionError, OverBudget, KeyError):
         return None
     except NotRational:
@@ -79,33 +79,38 @@ class Facts:
     def assuming(self, more: Relation | Statement) -> Facts:
         def work() -> Facts:
             worlds = self.worlds.assuming([more])
-            return Facts(worlds.problem, worlds)
+            facts = Facts(worlds.problem, worlds)
+            facts._fixed = {key: known for key, known in self._fixed.items() if known is not None}
+            if isinstance(more, Relation) and more.op == "=" and isinstance(more.left, Term) and not has_terms(more.right):
+                facts._fixed[more.left.key] = value(more.right, {})
+            return facts
 
         return self.remember(("assuming", plain(more) if isinstance(more, Relation) else repr(more)), work)
 
     def _sampled(self, wanted: dict[str, Term]) -> list[Point]:
         try:
             worlds = self.worlds.samples(*wanted.values(), count=2)
-            return [{key: world.value(term) for key, term in wanted.items()} for world in worlds]
+            found: list[Point] = [{key: world.value(term) for key, term in wanted.items()} for world in worlds]
         except (NotRational, ZeroDivisionError, OverBudget):
             return []
+        for key in wanted if len(found) > 1 else ():
+            self._fixed[key] = found[0][key] if same(found[0][key], found[1][key]) else None
+        return found
 
     def fixed(self, term: Term) -> Fraction | None:
         """Its value, if that is the same in every sample."""
         if term.key not in self._fixed:
-            found = [point[term.key] for point in self._sampled({term.key: term})]
-            self._fixed[term.key] = found[0] if len(found) > 1 and same(*found) else None
-        return self._fixed[term.key]
+            self._sampled({term.key: term})
+        return self._fixed.setdefault(term.key, None)
 
     def points(self, *formulas: Formula) -> list[Point]:
         """One if the givens fix every term; else two generic ones; none if the terms have no meaning."""
         wanted = terms(*formulas)
-        point = {}
-        for key, term in wanted.items():
-            if (known := self.fixed(term)) is None:
-                return self.remember(("points", *sorted(wanted)), lambda: self._sampled(dict(sorted(wanted.items()))))
-            point[key] = known
-        return [point]
+        point = {key: known for key in wanted if (known := self._fixed.get(key)) is not None}
+        if len(point) == len(wanted):
+            return [point]
+        found = self.remember(("points", *sorted(wanted)), lambda: self._sampled(dict(sorted(wanted.items()))))
+        return found[:1] if found and all(self._fixed.get(key) is not None for key in wanted) else found
 
     def equal(self, left: Formula, right: Formula) -> bool:
         points = self.points(left, right)

@@ -27,15 +27,19 @@ def is_decimal(number: Number) -> bool:
 
 
 def window(number: Number, approximate: bool = False) -> Span:
+    return _window(number.text, approximate) if number.text else (number.value, number.value)
+
+
+@lru_cache(maxsize=8192)
+def _window(text: str, approximate: bool) -> Span:
     """A whole number is exact unless it is large or marked as approximate. One digit alone is never a truncation."""
-    if not number.text:
-        return number.value, number.value
-    unit, digits = precision(number.text)
-    if not is_decimal(number) and digits < 2:
-        unit = (Fraction(1) if number.value > 1 else Fraction(1, 10)) if approximate else Fraction(0)
-    elif not number.value and not approximate:
+    unit, digits = precision(text)
+    written = Fraction(Decimal(text.removesuffix("%"))) / (100 if text.endswith("%") else 1)
+    if text.isdigit() and digits < 2:
+        unit = (Fraction(1) if written > 1 else Fraction(1, 10)) if approximate else Fraction(0)
+    elif not written and not approximate:
         unit = min(unit, Fraction(1, 100))
-    return number.value - unit / 2, number.value + (unit * Fraction(999_999, 10**6) if digits > 1 else unit / 2)
+    return written - unit / 2, written + (unit * Fraction(999_999, 10**6) if digits > 1 else unit / 2)
 
 
 def rounds(number: Number, exact: Fraction, approximate: bool = False) -> bool:
@@ -65,7 +69,9 @@ def reach(formula: Formula, point: Point, spans: Spans) -> Span | None:
     centre = value(formula, point)
     if centre is None:
         return None
-    loose = {number.value: span for number in numbers(formula)[:60] if (span := spans(number))}
+    loose = {
+        number.value: span for number in {id(each): each for each in numbers(formula)[:60]}.values() if (span := spans(number))
+    }
     if not loose:
         return centre, centre
 

@@ -49,12 +49,28 @@ def updated_on(state: Working, prior: Formula, number: Formula) -> Event | None:
 
 
 def is_news(state: Working, link: Relation) -> bool:
-    """A value for a probability that nothing so far could have fixed, which is told without any search."""
+    """A value for a branch of a tree that nothing so far could have fixed, which is told without any search."""
     facts, left = state.facts, link.left
     if not isinstance(left, Prob) or not 0 < (value(link.right, {}) or 0) < 1 or facts.logic.certainties:
         return False
-    fresh = set(facts.logic.variables(left.event)).isdisjoint(facts.variables)
-    return fresh and bool(facts.logic.point(left.event)) and facts.apart(left.event, left.given)
+    if not (point := facts.logic.point(left.event)) or not facts.apart(left.event, left.given):
+        return False
+    for term, op, stated in facts.givens:
+        if (
+            not isinstance(term, Prob)
+            or op != "="
+            or not 0 < (value(stated, {}) or 0) < 1
+            or point[0] in facts.logic.variables(term.given)
+        ):
+            return False
+        if point[0] in facts.logic.variables(term.event) and (
+            term.event != left.event or term.given != ~left.given or left.given is SURE
+        ):
+            return False
+    # The condition must be possible: one case of two, where no other given can squeeze it out.
+    return left.given is SURE or (
+        len(facts.givens) < 3 and len(facts.rivals(left.given)) == 2 and bool(facts.logic.point(left.given))
+    )
 
 
 def adopt(state: Working, relation: Relation, sure: bool = False) -> bool:

@@ -93,7 +93,9 @@ class ChainReader(LenientParser):
             return
         chain = Chain(self.sides, first.start, first.end)
         last, above = self.main, self.found.items[-1] if self.found.items else None
-        lead = self.text[max(first.start - 200, above.end if isinstance(above, Chain) else 0) : first.start]
+        lead = self.text[
+            max(first.start - 200, *(each.end if isinstance(each, Chain) else 0 for each in (above, last))) : first.start
+        ]
         chain.lead = re.split(r"[.!?](?:\s+|$)(?=.*\w)", lead)[-1] if lead.strip() else ""
         beside = last is not None and first.kind not in RELATIONS and self.text.find("\n", last.end, first.start) < 0
         self.remark = bool(
