@@ -34,11 +34,12 @@ from .writer import Writer
 ROWS_A_TABLE = 32  # a table cannot break across pages, so a longer one is cut
 NARROW_LINE = 32.5  # ems; in a document that is not ours, the line may be as short as LaTeX's default
 HEAD = r"""\documentclass[11pt,fleqn]{article}
-\usepackage[a4paper,textwidth=166mm,vmargin=24mm]{geometry}"""
+\usepackage[a4paper,textwidth=166mm,vmargin=22mm]{geometry}"""
 SPACING = r"""\setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6em plus 0.2em}
 \ifdefined\mathindent\setlength{\mathindent}{1em}\fi
 \setlength{\jot}{0.55em}
+\AtBeginDocument{\setlength{\abovedisplayskip}{0.5em}\setlength{\belowdisplayskip}{0.5em}}
 \setlength{\emergencystretch}{6em}
 \setlength{\topskip}{11pt plus 8em} % a page may end short, to break at a better place
 \tolerance=2000 \relpenalty=10000 \binoppenalty=9000 \postdisplaypenalty=1000

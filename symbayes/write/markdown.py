@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from ..core.problem import Prose
 from ..proof.derivation import Step
 from .breaking import Page
 from .document import (
@@ -50,18 +49,14 @@ class BrowserPrinter(PagePrinter):
         return r"\text{" + _SPECIAL.sub(lambda m: "}" + _IN_MATHS.get(m[0], "\\" + m[0]) + r"\text{", printable(words)) + "}"
 
 
-def _joined(prose: Prose) -> Iterator[str | Maths]:
-    for is_words, parts in groupby(prose, key=lambda part: isinstance(part, str)):
-        yield from ["".join(map(str, parts))] if is_words else parts
-
-
 def aligned(page: Page, steps: Sequence[Step]) -> Iterator[str]:
     """The steps as `aligned` environments, which have no tags: a step's number is its first column."""
     printer = page.printer
     for _, run in page.aligned(steps):
         lines = []
         for step, rows in run:
-            why = "".join([printer.words(part) if isinstance(part, str) else printer(part) for part in _joined(step.why)])
+            runs = [(is_words, list(run)) for is_words, run in groupby(step.why, key=lambda part: isinstance(part, str))]
+            why = "".join([(printer.words if is_words else str)(printer.prose(tuple(run))) for is_words, run in runs])
             for at, row in enumerate(rows):
                 number, reason = ("", "") if at else (rf"\text{{({step.number})}}", why and f" && {why}")
                 right = r"\quad " * row.indent + row.right.strip()
