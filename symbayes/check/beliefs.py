@@ -98,6 +98,10 @@ class Beliefs:
         if first and lone(left) and not lone(right):
             left, right = right, left
         points = facts.points(left, right)
+        free = len(points) > 1 and not all(same(value(side, points[0]), value(side, points[1])) for side in (left, right))
+        # A side that is still free could come near the other by chance. Only a rounded coefficient may differ.
+        if free and not (has_terms(left) and has_terms(right) and any(map(is_decimal, numbers(left, right)))):
+            return facts.equal(left, right)
         return bool(points) and all(self._agree_at(left, right, point, facts, approximate, first) for point in points)
 
     def _agree_at(self, left: Formula, right: Formula, point: Point, facts: Facts, approximate: bool, first: bool) -> bool:

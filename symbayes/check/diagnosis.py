@@ -12,6 +12,7 @@ from ..core.errors import OverBudget
 from ..core.events import SURE, both
 from ..core.formulas import (
     ONE,
+    ZERO,
     Div,
     Formula,
     Number,
@@ -107,7 +108,7 @@ def _miscopied(left: Formula, right: Formula, facts: Facts) -> tuple[Formula, Fo
 
 def shown(exact: Fraction, facts: Facts) -> list[tuple[str, Formula]]:
     """The end of a chain: the value, and its decimal if that says more."""
-    number = spelled(exact, facts.problem.decimals or not facts.givens)
+    number = spelled(exact, facts.decimals or not facts.givens)
     if number.text or exact.denominator == 1:
         return [("=", number)]
     near = approximation(exact, 4)
@@ -188,6 +189,8 @@ def correction(link: Relation, diagnosis: Diagnosis, facts: Facts) -> tuple[Rela
         return ()
     left, right = (right, left) if lone(left) and has_terms(right) else (left, right)
     found, sides = diagnosis.confusion, []
+    if is_plain_value(right) and not found and (not has_terms(left) or facts.constant(left) is None):
+        return ()  # the message has said all there is
     subject = found.term if found and not found.depth and found.term.key in terms(left) else left
     if isinstance(subject, Term) and subject.key not in facts.stated:
         ways = [(rule, form) for rule, form in forms(subject, facts, [right]) if rule not in ("counting", "from-odds")]
@@ -227,7 +230,8 @@ def _counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
         if all(facts.fixed(Prob(region)) is not None for region in regions):
             world = next(iter(worlds.samples(left, right, *map(Prob, regions), count=1)), None)
         else:
-            world = worlds.plain([Relation(left, "!=", right)], [Prob(region) for region in regions])
+            differ, filled = Relation(left, "!=", right), [Relation(Prob(region), ">", ZERO) for region in regions]
+            world = worlds.plain([differ, *filled]) or worlds.plain([differ], [Prob(region) for region in regions])
         if world is None or not world.exact:
             return ()
         shares = [(region, world.value(Prob(region))) for region in regions]

@@ -134,6 +134,10 @@ class Facts:
         return [given.relation for given in self.problem.all(Given)]
 
     @cached_property
+    def decimals(self) -> bool:
+        return self.problem.decimals or any("." in number.text for given in self.givens[:20] for number in numbers(given.right))
+
+    @cached_property
     def parameters(self) -> frozenset[str]:
         formulas = [side for given in self.givens for side in (given.left, given.right)]
         formulas += [formula for question in self.problem.questions for formula in question.formulas()]
@@ -197,5 +201,5 @@ class Facts:
             elif (known := self.fixed(term)) is None:
                 return None
             else:
-                values[key] = spelled(known, self.problem.decimals)
+                values[key] = spelled(known, self.decimals)
         return substitute(formula, values)

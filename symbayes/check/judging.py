@@ -276,15 +276,18 @@ class Judge(Working):
             # If the next side has this one's value as it stands, the writer meant it as it stands.
             if not (index and following and self.beliefs.agree(sides[index], following[0], self.facts)):
                 note = "The denominator needs brackets; it was read with them."
-                readings = [(self.letters.filled(self.context.prepare(other)), note) for other in written[index].others]
+                readings = [(other, note) for other in written[index].others]
             percent = any(isinstance(side, Number) and side.text.endswith("%") for side in following)
             if percent and sides[index].parts and any(number.value == 100 for number in numbers(sides[index])):
-                readings.append((Div(sides[index], Number(100)), "To get a percentage, multiply by 100%, not by 100."))
-            for reading, note in readings:
+                readings.append((Div(written[index].formula, Number(100)), "To get a percentage, multiply by 100%, not by 100."))
+            for shown, note in readings:
+                reading = self.letters.filled(self._updated(self.context.prepare(shown)))
                 pair = [sides[at - 1], reading] if index else [reading, sides[1]]
                 if self._explain(trial := Judged(work.chain, pair, ["", work.ops[at]]), 1, step):
                     sides[index], step.message, work.origin = reading, (note,), trial.origin or work.origin
                     step.status = "ok" if self.facts.equal(*pair) else step.status
+                    written[index] = replace(written[index], formula=shown)
+                    step.relation = Relation(written[at - 1].formula, work.ops[at], written[at].formula)
                     return True
         return False
 

@@ -275,7 +275,7 @@ def _part(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: H
     ]
     if unfinished and hidden:
         notes.append((f"There is {hidden[0]}, which was not read.",))
-    if not had_steps:
+    if not had_steps and not steps:
         notes.append(("No formula was found." if sections else "No part of the file seems to be about this problem.",))
     if "wrong" in statuses:
         verdict = "incorrect"

@@ -89,6 +89,7 @@ def _denominator(term: Prob, splits: Splits, rivals: tuple[Event, ...]) -> Itera
         joint = Prob(both(event, given))
         for bottom in (Prob(event), Prob(negate(given)), Prob(negate(event)), Prob(given, negate(event)), Prob(given, event)):
             yield Div(joint, bottom)
+        yield Div(Mul(Prob(given, event), Prob(given)), Prob(event))
 
 
 def _odds(term: Prob, splits: Splits, rivals: tuple[Event, ...]) -> Iterator[Formula]:
@@ -118,7 +119,7 @@ MISTAKES = {
     for mistake in (
         Mistake(
             "transposed-conditional",
-            "Transposed conditional (the prosecutor's fallacy)",
+            "Transposed conditional",
             "Look at which event stands on each side of the bar.",
             _transposed,
             _say_transposed,
@@ -268,7 +269,7 @@ def _confused(formula: Formula, term: Term, facts: Facts, near: Sequence[Formula
             continue
         if depth and mistake.id == "complement-of-condition" and not any(isinstance(p, Not) for p in conjuncts(term.given)):
             continue
-        if depth and mistake.id in ("odds-for-probability", "wrong-denominator", "base-rate-neglect") and depth > 1:
+        if depth and (mistake.id == "odds-for-probability" or (depth > 1 and mistake.rule in ("definition", "bayes-total"))):
             continue
         for taken in mistake.confusions(term, splits, rivals):
             yield Confusion(mistake, term, taken, substitute(formula, {term.key: taken}), depth)

@@ -72,8 +72,8 @@ def roughly_true(link: Relation, facts: Facts) -> bool:
         return False
     if link.op not in ("=", "approx"):
         return a < b if link.op[0] == "<" else a > b if link.op[0] == ">" else True
-    if a == b:
-        return True
+    if a == b or (len(points) > 1 and facts.constant(link.left) is None):
+        return a == b
     if not any(number.text and not number.text.isdigit() for number in numbers(link.left, link.right)):
         return False
     return abs(a - b) <= min(abs(b), abs(1 - b)) / 40 or any(

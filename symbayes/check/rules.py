@@ -12,6 +12,7 @@ from ..core.printing import plain
 from ..proof.rules import RULES
 from ..worlds.world import scatter
 from .facts import Facts, has_terms, is_probabilistic, same, value
+from .rounding import is_plain_value
 
 Form = tuple[str, Formula]  # a rule's id, and what it makes of a term
 
@@ -79,6 +80,8 @@ def by_algebra(left: Formula, right: Formula) -> bool:
 
 def name_rule(link: Relation, facts: Facts) -> str | None:
     left, _, right = link
+    if isinstance(left, Term) and is_plain_value(right):
+        return None
     if not (has_terms(left) and has_terms(right)):
         return "substitution" if is_probabilistic(left, right) else "algebra" if has_terms(left) else "arithmetic"
     if not is_probabilistic(right):
