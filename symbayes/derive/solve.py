@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..core.errors import OverBudget
-from ..core.problem import Problem, Question
+from ..core.formulas import Density, Moment, terms
+from ..core.problem import Given, Law, Problem, Question
 from ..proof.writer import Book
 from . import verdicts
 from .answer import Answer, Solution
@@ -14,8 +15,20 @@ from .solver import Solver
 def solve(problem: Problem, start: str = "", cited: set[str] | None = None) -> Solution:
     """`cited` holds the theorems that are already derived, and gains those derived here."""
     book = Book(start or problem.start or "definitions", set() if cited is None else cited)
+    if has_distributions(problem):
+        from .densities.answers import Answerer
+
+        return Solution(problem, Answerer(problem, book, _within_budget).answers())
     solver = Solver(problem, book)
     return Solution(problem, [_within_budget(solver, question) for question in problem.questions])
+
+
+def has_distributions(problem: Problem) -> bool:
+    if any(isinstance(statement, Law) for statement in problem.statements):
+        return True
+    sides = [side for given in problem.all(Given) for side in (given.relation.left, given.relation.right)]
+    found = terms(*sides, *[formula for question in problem.questions for formula in question.formulas()])
+    return any(isinstance(term, Density | Moment) for term in found.values())
 
 
 def _within_budget(solver: Solver, question: Question) -> Answer:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -11,33 +11,16 @@ from typing import Any
 from ..core import limits
 from ..core.errors import OverBudget
 from ..core.events import name_key
-from ..core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, Term, terms
-from ..core.numbers import NotRational, constant
+from ..core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, Term
+from ..core.numbers import NotRational
+from .closed_forms import gathered
+from .indices import free_terms
 
 Real = Any  # an mpmath number
 Compiled = Callable[[Mapping[str, Real]], Real]
 PRECISIONS = (40, 60, 150, 500, 2000)  # digits; a value is accepted when two in a row agree
 INTEGRAL_DIGITS = 10  # that numerical integration is trusted to
 SCAN, PEAKS, REFINEMENTS = 120, 6, 60
-
-
-def free_terms(*formulas: Formula) -> dict[str, Term]:
-    """As `terms`, but it looks inside sums and integrals."""
-    found: dict[str, Term] = {}
-    for key, term in terms(*formulas).items():
-        if isinstance(term, Indexed):
-            inner = free_terms(term.body)
-            inner.pop(name_key(term.index), None)
-            found |= inner | free_terms(*term.limits)
-        else:
-            found[key] = term
-    return found
-
-
-def integrals(formula: Formula) -> Iterator[Indexed]:
-    for term in terms(formula).values():
-        if isinstance(term, Indexed):
-            yield from [term] if term.kind == "integral" else integrals(term.body)
 
 
 @lru_cache
@@ -152,6 +135,10 @@ def _integrate(function: Callable[[Real], Real], low: Real, high: Real, mp: Any)
     with mp.workdps(16):
         quad = mp.quad(lambda x: _precisely(at, x, mp) / scale, sorted(cuts), error=True, maxdegree=6)
     value, error = quad
+    # A slow tail, or a pole, can hide more than the rule's own estimate of its error.
+    for end, inward in ((low, 1), (high, -1)):
+        distance = mp.mpf(10) ** (-25 if mp.isfinite(end) else 25)
+        error += abs(at(end + inward * distance if mp.isfinite(end) else -inward * distance)) * distance / scale
     if not mp.isfinite(value) or error > 10.0**-INTEGRAL_DIGITS * max(abs(value), 1e-3):
         raise OverBudget("numerical integration did not converge")
     return value * scale
@@ -208,13 +195,12 @@ def as_fraction(value: Real) -> Fraction | None:
 
 
 def number(formula: Formula) -> Fraction | None:
-    """Exact if the formula is plain arithmetic."""
-    try:
-        if (exact := constant(formula)) is not None:
-            return exact
-    except OverBudget:
-        pass
-    return None if (value := real(formula)) is None else as_fraction(value)
+    """Exact if it simplifies to a fraction."""
+    if isinstance(simplest := gathered(formula), Number):
+        return simplest.value
+    if isinstance(simplest, Neg) and isinstance(simplest.parts[0], Number):
+        return -simplest.parts[0].value
+    return None if (value := real(simplest)) is None else as_fraction(value)
 
 
 def function_of(formula: Formula, variable: str) -> Callable[[float], float]:

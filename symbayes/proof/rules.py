@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from .axioms import AXIOMS
+from .density_rules import DENSITY_RULES
 from .rule import Rule
 from .theorems import THEOREMS
 
-RULES: dict[str, Rule] = {rule.id: rule for rule in (*AXIOMS, *THEOREMS)}
+RULES: dict[str, Rule] = {rule.id: rule for rule in (*AXIOMS, *THEOREMS, *DENSITY_RULES)}

@@ -1,0 +1,1 @@
+"""Questions about named distributions, data, densities and moments."""

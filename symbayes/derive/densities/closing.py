@@ -1,0 +1,184 @@
+"""What follows the steps: the answer in a sentence, the Bayes table, and what was taken for granted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from ...core.errors import OverBudget
+from ...core.events import SURE, Event, both, conjuncts, without
+from ...core.formulas import ZERO, BayesFactor, Conditional, Density, Div, Formula, Mul, Number, Parameter, Prob, Relation
+from ...core.numbers import COMPARISONS, approximation
+from ...core.printing import plain
+from ...core.problem import Law, Prose
+from ...proof.closed_forms import gathered
+from ...proof.distributions import DISTRIBUTIONS
+from ...proof.indices import free_terms, integrals, put
+from ...proof.kernel import Fact, ancestry
+from ...proof.model import DATA, ROOT, needs
+from ...proof.numerics import number
+from ..answer import Answer, BayesRow, BayesTable
+from ..sentences import solved
+from ..tidy import size
+from ..working import listed
+from .planner import Planner
+from .posteriors import call_of
+from .simplest import simplest
+from .wording import described, ranges
+
+PLAIN_TO_READ = 16  # nodes of an exact value that is repeated in the closing sentence
+MOST_CONDITIONS = 8
+
+
+def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
+    target, model = fact.left, work.model
+    result = gathered(fact.right) if size(fact.right) <= 3 and not free_terms(fact.right) else fact.right
+    is_numerical = any(integrals(result))
+    answer.number = None if free_terms(result) else number(result)
+    answer.result = None if is_numerical and not free_terms(result) else result
+    if isinstance(target, Conditional) and model.is_bare(target.event):
+        name = model.names[target.event.key]
+        if law := work.laws.get(target.key):
+            answer.law = call_of(law)
+            given = [] if target.given is SURE else ["given ", target.given, ", "]
+            stated = Relation(Parameter(name), "~", answer.law)
+            answer.conclusion = [("So ", *given, stated, ": it is ", *described(answer.law), ".")]
+        else:
+            region = ranges(name, model.region(target.event.key, target.given)) if isinstance(target, Density) else []
+            answer.conclusion = [("So ", fact.relation, *region, ", and it is 0 elsewhere." if region else ".")]
+        answer.number = None
+        if is_numerical:
+            answer.notes += [_numerical(work, whole) for whole in integrals(result) if not free_terms(whole)]
+        return
+    shown = fact.right
+    if answer.number is not None and not isinstance(result, Number) and (is_numerical or size(result) > PLAIN_TO_READ):
+        answer.conclusion = _rounded(work, target, answer.number)
+    elif answer.number is None and not free_terms(result):
+        answer.conclusion = [("So ", target, " is as in the last step; it is too near 0, or too large, to write as a decimal.")]
+    else:
+        answer.conclusion = solved(work, target, shown, answer.number)
+    if isinstance(target, BayesFactor) and answer.number not in (None, 0, 1):
+        ahead, behind = (target.event, target.against)[:: 1 if (answer.number or 0) > 1 else -1]
+        answer.conclusion.append(("The evidence favours ", ahead, " over ", behind, "."))
+    if is_numerical:
+        answer.notes.append(("This value was found by numerical integration, and is not exact.",))
+    if isinstance(target, Prob) and target != (density := model.measure(*target.events)):
+        answer.notes.append(("The likelihood of a continuous value is its density, ", density, "."))
+
+
+def _numerical(work: Planner, whole: Formula) -> Prose:
+    value = number(whole)
+    if value is None:
+        return ("No closed form was found for the integral.",)
+    rounded = approximation(value, work.model.problem.notation.digits + 3)
+    return ("By numerical integration, ", Relation(whole, "approx", rounded), ".")
+
+
+def _rounded(work: Planner, target: Formula, value: Fraction) -> list[Prose]:
+    """The planner's sentence, with the long exact value left out of it."""
+    stand_in = Parameter("")
+    words = list(solved(work, target, stand_in, value)[0])
+    for index, word in enumerate(words):
+        if isinstance(word, Relation) and word.right is stand_in:
+            words[index : index + 3] = [Relation(target, "approx", approximation(value, work.model.problem.notation.digits))]
+    return [tuple(words)]
+
+
+def bayes_table(work: Planner, target: Formula, cases: Sequence[Event] = ()) -> tuple[BayesTable, bool] | None:
+    """For a hypothesis among more than two, and whether its entries are rounded."""
+    model = work.model
+    if not isinstance(target, Prob) or (evidence := model.evidence(model.nodes(target.event), target.given)) != target.given:
+        return None
+    if not cases and model.nodes(target.event) == (ROOT,) and evidence is not SURE:
+        cases = found if len(found := model.cases(model.nodes(evidence), SURE)) > 2 else ()
+    whole = work.values.get(model.measure(evidence).key)
+    known = [(work.values.get(Prob(case).key), work.values.get(model.measure(evidence, case).key)) for case in cases]
+    if target.event not in cases or whole is None or free_terms(whole.right):
+        return None
+    exact = all(each and isinstance(gathered(each.right), Number) for pair in known for each in pair)
+    digits, sum_of_all = model.problem.notation.digits + 1, number(whole.right)
+    rows = []
+    for case, (prior, likelihood) in zip(cases, known):
+        if not (prior and likelihood and sum_of_all):
+            return None
+        if exact:
+            joint = simplest(Mul(prior.right, likelihood.right), work.decimals)
+            rows.append(BayesRow(case, prior.right, likelihood.right, joint, simplest(Div(joint, whole.right), work.decimals)))
+        elif (a := number(prior.right)) is not None and (b := number(likelihood.right)) is not None:
+            rows.append(BayesRow(case, prior.right, *[approximation(each, digits) for each in (b, a * b, a * b / sum_of_all)]))
+        else:
+            return None
+    return BayesTable(evidence, rows, whole.right if exact else approximation(sum_of_all or Fraction(0), digits)), not exact
+
+
+def assumptions(work: Planner, results: Sequence[Fact], written: Sequence[Formula] = ()) -> list[Prose]:
+    """Raises OverBudget if a value found later breaks what an earlier step took for granted."""
+    facts, model = list(ancestry([*work.writer.facts, *results])), work.model
+    values = {key: fact.right for key, fact in work.values.items() if not any(map(model.is_variable, free_terms(fact.right)))}
+    laws = {each.line: each for fact in facts for each in fact.grounds if isinstance(each, Law)}
+    demanded = [need for law in laws.values() for need in needs(law.distribution)]
+    demanded += [each for fact in facts for each in work.kernel.conditions.get(fact, ())]
+    divisors = [
+        each for fact in facts for each in fact.needs if isinstance(each, Prob) or not work.model.is_random(both(*_events(each)))
+    ]
+    remaining, conditions = free_terms(*[fact.right for fact in results]), {}
+    for relation in [*demanded, *[Relation(each, "!=", ZERO) for each in dict.fromkeys([*written, *divisors])]]:
+        relation = relation.map(lambda side: put(side, values))
+        symbols = free_terms(relation.left, relation.right)
+        if any(key not in remaining and (model.is_variable(key) or not isinstance(t, Parameter)) for key, t in symbols.items()):
+            continue
+        if not symbols and relation.op != "!=" and (sign := model.order.compare(relation.left, relation.right)) is not None:
+            if not COMPARISONS[relation.op](Fraction(sign), Fraction(0)):
+                raise OverBudget(f"the working took {plain(relation)} for granted, which is false")
+        if symbols and (relation.op != "!=" or model.order.sign(relation.left) is None):
+            shown = Relation(simplest(relation.left), relation.op, relation.right) if relation.op == "!=" else relation
+            if size(shown.left) < 3 * PLAIN_TO_READ and not any(integrals(shown.left)):
+                conditions[plain(shown.mirrored() if shown.op == "<=" else shown)] = shown
+    sentences = _independence(work, facts)
+    if conditions:
+        more = [", among others"] * (len(conditions) > MOST_CONDITIONS)
+        sentences.append(("This needs ", *listed(list(conditions.values())[:MOST_CONDITIONS]), *more, "."))
+    return sentences
+
+
+def _events(formula: Formula) -> list[Event]:
+    return [event for term in free_terms(formula).values() for event in term.events]
+
+
+def _independence(work: Planner, facts: Sequence[Fact]) -> list[Prose]:
+    model, sentences = work.model, []
+    for fact in facts:
+        words: list[Any] = []
+        if fact.rule == "density-independence" and isinstance(fact.left, Conditional):
+            words, given = listed([each.events[0] for each in free_terms(fact.right).values()]), fact.left.given
+        elif fact.rule == "density-irrelevance":
+            (*about, whole), given = next(iter(free_terms(fact.left).values())).events, _events(fact.right)[-1]
+            words = listed([about[0] if about else getattr(fact.left, "of", fact.left), without(whole, given)])
+        if words and not sentences:
+            under = (
+                [] if given is SURE else [" given ", given] if any(map(model.is_bare, conjuncts(given))) else [" in each case"]
+            )
+            sentences.append(
+                (
+                    "Each ~ line is taken to give the whole dependence of its variable, so ",
+                    *words,
+                    " are independent",
+                    *under,
+                    ".",
+                )
+            )
+    nodes = {node for fact in facts if isinstance(fact.left, Conditional) for node in model.nodes(fact.left.event)}
+    again = [Parameter(model.names[key]) for key in model.samples if key in nodes]
+    if again and DATA in nodes:
+        sentences.append(("Here ", *listed(again), " stands for a further observation, beyond the data."))
+    return sentences
+
+
+def remarks(facts: Sequence[Fact], told: set[str]) -> list[Prose]:
+    """How a family is parametrised, the first time that it is used."""
+    names = dict.fromkeys([each.distribution.name for fact in ancestry(facts) for each in fact.grounds if isinstance(each, Law)])
+    new = [DISTRIBUTIONS[name] for name in names if name not in told]
+    told.update(names)
+    forms = [f"{each.name}({', '.join(each.parameters)})" + f", where {each.remark}" * bool(each.remark) for each in new]
+    return [(f"Parameters are in this order: {'; '.join(forms)}.",)] if new else []

@@ -1,0 +1,116 @@
+"""Givens about the distributions, such as P(H | X=3) = 0.9: each is worked out, and solved for what is unknown in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from ...core.formulas import ONE, ZERO, Call, Formula, Number, Parameter, Prob, Relation, Term, equation, minus
+from ...core.problem import Given, Prose
+from ...proof.algebra import is_rational
+from ...proof.indices import free_terms, put
+from ...proof.kernel import Fact, Refused, ancestry
+from ...proof.numerics import number
+from ..solver import Solver
+from .planner import Planner
+from .validation import fault
+
+
+class Clash(Exception):
+    def __init__(self, lines: list[int], why: Prose) -> None:
+        self.lines, self.why = lines, why
+
+
+def fix_parameters(work: Planner) -> None:
+    """Those that the ordinary givens fix, as lam = 3 does."""
+    stated = free_terms(*work.solver.premises.sides)
+    for key, term in free_terms(*[row.law.distribution for row in work.model.all_rows()]).items():
+        if key in stated and key not in work.values and work.solver.worlds.value(term) is not None:
+            if fact := work.prior(term):
+                work.settle(fact)
+                _check_laws(
+                    work, [each.line for each in work.solver.premises.givens if key in free_terms(*_sides(each.relation))], fact
+                )
+
+
+def _sides(relation: Relation) -> tuple[Formula, Formula]:
+    return relation.left, relation.right
+
+
+def use_givens(work: Planner, givens: Sequence[Given], asked: Sequence[Term]) -> list[Relation]:
+    """Returns what they still demand of the unknowns that could not be solved for. Raises Clash."""
+    kernel, writer, left_over = work.kernel, work.writer, []
+    for given in sorted(givens, key=lambda each: each.relation.op != "="):
+        work.find_all(*_sides(given.relation))
+        writer.section(f"Use line {given.line}")
+        fact = writer.show(kernel.given(given), "given")
+        while known := work.known(fact.left, fact.right):
+            fact = writer.show(kernel.rewrite(fact, known, left=True), *work.putting(known, fact, False))
+        unknowns = sorted(free_terms(fact.left, fact.right).values(), key=lambda t: (t not in asked, isinstance(t, Parameter)))
+        if not unknowns:
+            with suppress(Refused):
+                kernel.compare(fact.relation.negated(), [])
+                lines = _lines(work, given)
+                raise Clash(lines, (f"Line {given.line} comes to ", fact.relation, ", which is false."))
+        solution = next((found for unknown in unknowns if fact.op == "=" and (found := _solved(work, fact, unknown))), None)
+        if solution is None:
+            left_over.append(fact.relation)
+        else:
+            _adopt(work, work.put_in(solution, "solve for ", solution.left), _lines(work, given))
+    values = {key: fact.right for key in work.solved if (fact := work.values.get(key))}
+    return [relation.map(lambda side: put(side, values)) for relation in left_over]
+
+
+def _solved(work: Planner, fact: Fact, unknown: Term) -> Fact | None:
+    kernel = work.kernel
+    with suppress(Refused):
+        return kernel.solve(fact, unknown)
+    with suppress(Refused):
+        if is_rational(minus(fact.left, fact.right)):
+            stated = [kernel.given(each) for each in work.solver.premises.givens]
+            stated = [
+                each
+                for each in stated
+                if list(free_terms(each.right if each.op == "=" else minus(*_sides(each.relation)))) == [unknown.key]
+            ]
+            return kernel.root(
+                fact, unknown, [*kernel.required(unknown), *[e for e in stated if e.op != "=" or isinstance(e.left, Prob)]]
+            )
+    return None
+
+
+def _lines(work: Planner, given: Given) -> list[int]:
+    """The lines that the working so far rests on."""
+    return sorted({given.line} | {each.line for fact in ancestry(work.writer.facts) for each in fact.grounds})
+
+
+def _check_laws(work: Planner, lines: list[int], fact: Fact) -> None:
+    model = work.model
+    for row in model.all_rows():
+        for law in model.instances(row) if fact.left.key in free_terms(row.law.distribution) else ():
+            if message := fault(model, Call(law.name, *[put(part, model.order.values) for part in law.parts])):
+                raise Clash(sorted({*lines, row.law.line}), ("They need ", fact.relation, f", and {message}."))
+
+
+def _adopt(work: Planner, fact: Fact, lines: list[int]) -> None:
+    """Keeps a solution, unless the other lines rule it out."""
+    work.settle(fact)
+    unknown, value = fact.left, number(fact.right)
+    if value is None:
+        return
+    _check_laws(work, lines, fact)
+    assert isinstance(unknown, Term)
+    if work.model.mentions(unknown):
+        if value < 0 or (isinstance(unknown, Prob) and value > 1):
+            raise Clash(lines, ("They need ", fact.relation, ", which is not from ", ZERO, " to ", ONE, "."))
+        return
+    solver = work.solver
+    narrowed = replace(solver.problem, statements=[*solver.problem.statements, Given(0, equation(unknown, Number(value)))])
+    wider = Solver(narrowed, solver.book)
+    if conflict := wider.worlds.conflict():
+        raise Clash(sorted({*lines, *conflict} - {0}), ("They need ", fact.relation, ", which is not possible."))
+    if isinstance(fact.right, Number):
+        # The planner can now derive the other priors from this one.
+        wider.values, wider.solved = solver.values | {unknown.key: fact}, solver.solved | {unknown.key}
+        work.solver = wider

@@ -1,0 +1,53 @@
+"""Means and variances: by a family's formula, by linearity, or as a sum or an integral."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...core.errors import OverBudget
+from ...core.events import SURE
+from ...core.formulas import Moment, Parameter, Pow
+from ...core.printing import plain
+from ...proof.distributions import TWO
+from ...proof.indices import free_terms
+from ...proof.kernel import Fact
+from .posteriors import call_of, is_mixture, law_of
+from .wording import described
+
+if TYPE_CHECKING:
+    from .planner import Planner
+
+
+def derive(work: Planner, term: Moment) -> Fact | None:
+    model, kernel, given = work.model, work.kernel, term.given
+    found = free_terms(term.of)
+    if not all(isinstance(each, Parameter) for each in found.values()) or not any(map(model.is_variable, found)):
+        raise OverBudget(f"{plain(term.of)} is not a variable with listed values or a distribution")
+    variables = [key for key in found if model.is_variable(key) and key not in model.fixed(given)]
+    if any(
+        isinstance(value, Parameter) for key in variables if key not in model.names for value in work.logic.declared[key].values
+    ):
+        raise OverBudget(f"the values of {plain(term.of)} are names, which have no mean")
+    x = variables[0] if len(variables) == 1 and variables[0] in model.names else ""
+    squared = term.letter == "E" and term.of == Pow(Parameter(x), TWO)
+    if x and (term.of.key == x or squared) and (law := law_of(work, x, given)):
+        what = "the variance plus the square of the mean" if squared else "the mean" if term.letter == "E" else "the variance"
+        return work.put_in(kernel.moment(law, term.letter, squared), what + " of ", *described(call_of(law)))
+    if term.letter == "Var":
+        return work.by(kernel.apply("density-variance", term))
+    if (linear := kernel.linear(term)).right != term:
+        return work.by(linear, "the mean is linear" if variables else "put in what the condition says")
+    random = [key for key in variables if key in model.names]
+    informed = model.evidence(random, given) is not SURE
+    if random and (any(is_mixture(work, key, given) for key in random) or (x and not informed and model.ancestors([x], given))):
+        return work.marginal(term, random)
+    if worth := model.worth(term):
+        work.weights(worth[0], given)
+        return work.put_in(kernel.apply("density-mean", term, *worth), "each value times its probability")
+    for key in variables:
+        if len(variables) > 1 and (cases := model.values(key, given)):
+            return work.total(term, cases)
+    causes = model.ancestors(random, given)
+    if continuous := [key for key in [*causes, *random] if model.is_continuous(key) and (not x or key == x)]:
+        return work.integral(term, continuous[0])
+    raise OverBudget(f"{plain(term)} needs a sum over too many values")

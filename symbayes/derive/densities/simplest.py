@@ -1,0 +1,81 @@
+"""The form in which a closed form is shown. It only proposes: the kernel checks each one."""
+
+from __future__ import annotations
+
+from ...core.errors import OverBudget
+from ...core.formulas import ONE, ZERO, Add, Call, Div, Formula, Mul, Neg, Number, Pow, product, terms, total, walk
+from ...core.numbers import constant, spelled
+from ...proof.algebra import is_rational
+from ...proof.closed_forms import gathered
+from ..tidy import size, tidy
+
+LONG = 64  # bits in a number that is no easier to read than the power that it came from
+SMALL = 30  # nodes; a constant of this size is better simplified than left as it is
+LOW_DEGREE = 6
+
+
+def _bits(formula: Formula) -> int:
+    numbers = [node.value for node in walk(formula) if isinstance(node, Number)]
+    return max([max(abs(value.numerator), value.denominator).bit_length() for value in numbers], default=0)
+
+
+def neat(formula: Formula, decimals: bool = False) -> Formula:
+    """The same arrangement, with short arithmetic done and each idle 0 and 1 gone."""
+    if not formula.parts:
+        return formula
+    parts = [neat(part, decimals) for part in formula.parts]
+    rebuilt = formula.rebuild(parts)
+    if all(isinstance(part, Number) for part in parts) and (not isinstance(formula, Pow | Call) or _bits(parts[-1]) < 10):
+        value = constant(rebuilt)
+        if value is not None and _bits(Number(value)) <= max(LONG, _bits(rebuilt)):
+            return spelled(value, decimals)
+    if isinstance(formula, Mul):
+        return ZERO if ZERO in parts else product(part for part in parts if part != ONE)
+    if isinstance(formula, Add):
+        return total(Neg(_negated(part)) if i and _is_negative(part) else part for i, part in enumerate(parts) if part != ZERO)
+    if isinstance(formula, Div | Pow) and parts[1] == ONE:
+        return parts[0]
+    if isinstance(formula, Neg) and isinstance(parts[0], Neg):
+        return parts[0].parts[0]
+    is_one = isinstance(formula, Pow) and (parts[1] == ZERO or parts[0] == ONE)
+    if isinstance(formula, Pow) and parts[1] == Number(2) and isinstance(parts[0], Call) and parts[0].name == "sqrt":
+        return parts[0].parts[0]
+    return ONE if is_one or rebuilt == Call("exp", ZERO) else rebuilt
+
+
+def _is_negative(formula: Formula) -> bool:
+    return isinstance(formula, Number) and formula.value < 0
+
+
+def _negated(formula: Formula) -> Formula:
+    assert isinstance(formula, Number)
+    return Number(-formula.value, formula.text.lstrip("-"))
+
+
+def simplest(formula: Formula, decimals: bool = False) -> Formula:
+    """The formula itself, if no simpler form is found."""
+    if not formula.parts and not terms(formula):
+        return formula
+    collected = gathered(formula, decimals)
+    if isinstance(collected, Neg) and isinstance(collected.parts[0], Number):
+        collected = spelled(-collected.parts[0].value, decimals)
+    if isinstance(collected, Number):
+        is_reduced = isinstance(formula, Div) and formula == Div(*map(Number, collected.value.as_integer_ratio()))
+        return formula if is_reduced and collected.value.denominator > 1 else collected
+    forms = [neat(formula, decimals)]
+    if _bits(collected) <= max(LONG, 2 * _bits(formula)):
+        if not terms(collected) and size(collected) <= SMALL:
+            return formula if collected == formula else collected
+        forms.insert(0, collected)
+        powers = [abs(constant(node.parts[1]) or 0) for node in walk(collected) if isinstance(node, Pow)]
+        if size(collected) <= 3 * SMALL and terms(collected) and max(powers, default=0) <= LOW_DEGREE and _is_rational(collected):
+            forms.append(tidy(collected, decimals))
+    best = min(forms, key=size)
+    return formula if best == formula else best
+
+
+def _is_rational(formula: Formula) -> bool:
+    try:
+        return is_rational(formula)
+    except OverBudget:
+        return False

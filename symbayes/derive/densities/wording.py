@@ -1,0 +1,50 @@
+"""Distributions and ranges in words, with each parameter named."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...core.formulas import Call, Parameter, Relation
+from ...proof.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample
+from ...proof.regions import Span
+from ..working import listed
+
+
+def _joined(groups: Sequence[Sequence[Any]]) -> list[Any]:
+    return [word for item in listed([tuple(group) for group in groups]) for word in ([item] if isinstance(item, str) else item)]
+
+
+def parameters(law: Call) -> list[Any]:
+    """mean 0 and standard deviation 1"""
+    return _joined([[name + " ", value] for name, value in zip(DISTRIBUTIONS[law.name].parameters, law.parts)])
+
+
+def described(law: Call) -> list[Any]:
+    return [f"{law.name} with ", *parameters(law)]
+
+
+def observed(sample: Sample, law: Call) -> list[Any]:
+    if len(sample.observations) == 1:
+        return described(law)
+    sample.used.clear()
+    DISTRIBUTIONS[law.name].joint(sample, *law.parts)
+    statistics = _joined([[name + " ", value] for name, value in sample.used.items()])
+    return [
+        f"{len(sample.observations):,} independent observations",
+        *[" with "] * bool(statistics),
+        *statistics,
+        ", each ",
+        *described(law),
+    ]
+
+
+def ranges(variable: str, region: Sequence[Span]) -> list[Any]:
+    """, for 0 < theta < 1"""
+    x, pieces = Parameter(variable), []
+    for low, high in region:
+        if low != MINUS_INFINITY and high != INFINITY:
+            pieces.append([x, " from ", low, " to ", high])
+        elif (low, high) != (MINUS_INFINITY, INFINITY):
+            pieces.append([Relation(x, ">=", low) if high == INFINITY else Relation(x, "<=", high)])
+    return [", for ", *_joined(pieces)] if pieces else []
