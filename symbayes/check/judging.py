@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from ..core.events import SURE, Event, both
@@ -66,7 +67,8 @@ class Judge(Working):
             return []
         if self.context.open and restates(self, work):
             start_afresh(self, written[0].line, work.sides[0])
-        for at, side in enumerate(written[1:], 1):
+        for at in range(1, len(written)):
+            side = written[at]
             step = CheckedStep(side.line, side.column, "given", Relation(written[at - 1].formula, side.op, side.formula))
             if at not in defined:
                 self._link(work, at, written, step)
@@ -102,7 +104,7 @@ class Judge(Working):
                 and side.formula is not BLANK
                 or not (BLANK.key in terms(side.formula) or self.letters.in_words(side.formula))
             ):
-                kept.append(side if op == side.op else Side(side.formula, op, side.line, side.column, side.others, side.note))
+                kept.append(side if op == side.op else replace(side, op=op))
                 op = ""
         return kept
 
@@ -126,7 +128,7 @@ class Judge(Working):
         points = [] if unknown else self.facts.points(*sides)
         return any(0 < (value(side, point) or 0) < 1 for point in points[:1] for side in (sides[0], sides[-1]))
 
-    def _link(self, work: Judged, at: int, written: Sequence[Side], step: CheckedStep) -> None:
+    def _link(self, work: Judged, at: int, written: list[Side], step: CheckedStep) -> None:
         context, link = self.context, work.link(at).map(self.letters.filled)
         work.sides[at - 1 : at + 1] = link.left, link.right
         if link.op == "~" or any(map(_is_beyond_events, (*walk(link.left), *walk(link.right)))):
@@ -206,7 +208,7 @@ class Judge(Working):
                     return step.line
         return 0
 
-    def _equality(self, work: Judged, at: int, written: Sequence[Side], step: CheckedStep) -> None:
+    def _equality(self, work: Judged, at: int, written: list[Side], step: CheckedStep) -> None:
         facts, link = self.facts, work.link(at)
         left, _, right = link
         if self.context.open and at == 1 and is_news(self, link) and adopt(self, equation(left, right), sure=True):
@@ -267,7 +269,7 @@ class Judge(Working):
             step.status, step.rule = "rounded", name_rule(link, facts)
         return found
 
-    def _reread(self, work: Judged, at: int, written: Sequence[Side], step: CheckedStep) -> bool:
+    def _reread(self, work: Judged, at: int, written: list[Side], step: CheckedStep) -> bool:
         """A denominator that lacks its brackets, and a percentage reached by multiplying by 100."""
         sides = work.sides
         for index in (at, 0) if at == 1 else (at,):

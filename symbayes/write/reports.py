@@ -15,7 +15,7 @@ _VERDICTS = {
     "review": "A person must look at this.",
 }
 _ANSWERS = {"right": "The answer is right.", "wrong": "The answer is wrong.", "missing": ""}
-_REASONS = {"substitution": "put in the values", "arithmetic": "", "algebra": "algebra"}
+_REASONS = {"substitution": "put in the values", "algebra": "algebra"}
 
 
 def _marked(step: CheckedStep) -> MarkedLine:
@@ -28,10 +28,8 @@ def _marked(step: CheckedStep) -> MarkedLine:
             comments.append(("It should read ", chain, "."))
     elif step.message:
         comments.append(step.message)
-    else:
-        reason = RULES[step.rule].sentence if step.rule in RULES else _REASONS.get(step.rule or "", "")
-        if words := ", ".join(filter(None, (reason, step.status if step.status != "ok" else ""))):
-            comments.append((words,))
+    elif reason := RULES[step.rule].sentence if step.rule in RULES else _REASONS.get(step.rule or ""):
+        comments.append((reason,))
     label = f"cell {step.cell}" if step.cell else f"line {step.line}"
     return MarkedLine(label, step.status, (step.relation or Code(step.source),), comments)
 
