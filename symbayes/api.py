@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import InputError
@@ -19,9 +19,14 @@ from .read.problems import read_problem
 from .read.questions import asked, one_question
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from .check.report import Report
     from .core.symbols import TermSymbol
+    from .handout.build import Handout
 
 Source = str | os.PathLike[str] | Problem
+WORK_SUFFIXES = (".tex", ".md", ".rmd", ".txt", ".ipynb")
 
 
 def events(names: str) -> Any:
@@ -50,13 +55,19 @@ def n(event: str | Event) -> TermSymbol:
     return _symbol(read_formula(f"n({event})") if isinstance(event, str) else Count(event))
 
 
+def _path(source: str | os.PathLike[str], suffixes: tuple[str, ...] = (".bayes",)) -> str:
+    """Nothing, if the source is text."""
+    return "" if isinstance(source, str) and ("\n" in source or not source.lower().endswith(suffixes)) else os.fspath(source)
+
+
+def _text_of(source: str | os.PathLike[str], suffixes: tuple[str, ...] = (".bayes",)) -> tuple[str, str]:
+    path = _path(source, suffixes)
+    return read_text(path) if path else str(source), path
+
+
 def load(source: Source) -> Problem:
     """A problem from a path, or from its text. A string is a path if it is one line that ends in `.bayes`."""
-    if isinstance(source, Problem):
-        return source
-    if isinstance(source, str) and ("\n" in source or not source.lower().endswith(".bayes")):
-        return read_problem(source)
-    return read_problem(read_text(os.fspath(source)), os.fspath(source))
+    return source if isinstance(source, Problem) else read_problem(*_text_of(source))
 
 
 def derive(source: Source, start: str = "") -> Solution:
@@ -93,3 +104,34 @@ def prove(claim: Any, given: Any = (), start: str = "") -> Answer:
 
 def decide(claim: Any, given: Any = (), start: str = "") -> Answer:
     return _one("decide", claim, given, start)
+
+
+def check(
+    work: str | os.PathLike[str],
+    problem: Source | Iterable[Source] | None = None,
+    names: Mapping[str, str] | None = None,
+    section: str = "",
+    hints: bool = False,
+) -> Report:
+    """Marks one piece of work: a path, or its text. A string is a path if it is one line that ends in a homework suffix."""
+    from .check.marking import Marker
+
+    sources = [] if problem is None else [problem] if isinstance(problem, str | os.PathLike | Problem) else problem
+    return Marker(list(map(load, sources)), names, section, hints).check(*_text_of(work, WORK_SUFFIXES))
+
+
+def make_handout(problems: Source | Iterable[Source], folder: str | Path | None = None, **settings: Any) -> Handout:
+    """The files of a handout, saved in `folder` if one is given."""
+    from .handout import build
+
+    sources = [problems] if isinstance(problems, str | os.PathLike | Problem) else problems
+    return build.make_handout(
+        [each if isinstance(each, Problem) else _path(each) or load(each) for each in sources], folder, **settings
+    )
+
+
+def render(result: Answer | Solution | Report, format: str = "text", fragment: bool = False, figure: str = "auto") -> str | bytes:
+    """Bytes for "pdf", and text for "text", "latex", "markdown", "html" and "json"."""
+    from .write.results import rendered
+
+    return rendered(result, format, fragment, figure)
