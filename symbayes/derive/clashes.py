@@ -11,7 +11,7 @@ from math import prod
 
 from ..core.errors import OverBudget
 from ..core.events import both, either
-from ..core.formulas import ZERO, Formula, Number, Prob, Relation, minus, nonzero_parts
+from ..core.formulas import ZERO, Formula, Number, Prob, Relation, minus, nonzero_parts, terms
 from ..core.numbers import constant
 from ..core.problem import Given, Grouping, Independent, Network, Prose, Question, Statement
 from ..worlds.worlds import Worlds
@@ -113,7 +113,9 @@ def _against(others: Worlds, lines: list[int], given: Given) -> list[Prose]:
     if stated is None:
         term, stated = minus(relation.left, relation.right), Fraction(0)
     says: Prose = (f", but line {given.line} says ", given.relation)
-    by = f"By {_lines(lines)}, " if lines else "Whatever the events are, "
+    by = f"By {'the rest of ' * (given.line in lines)}{_lines(lines)}, " if lines else "Whatever the events are, "
+    if not terms(relation.left, relation.right) or any(constant(part) == 0 for part in nonzero_parts(term)):
+        return [(f"Line {given.line} says ", given.relation, ".")]
     allowed = others.range(term)
     if allowed is None:
         zero = next((part for part in nonzero_parts(term) if others.entails(Relation(part, "=", ZERO))), None)

@@ -85,10 +85,10 @@ def _open_value(worlds: Worlds, question: Question, target: Formula) -> Answer:
                 answer.examples.append(example(worlds, end.world, (f"{where} the {name} end",), [target], ROWS))
     else:
         values = [figure(worlds.problem, world.value(target)) for world in pair]
-        answer.conclusion.append((*lead, " can be ", *series(values, "or"), "; its exact range was not found."))
+        answer.conclusion.append((*lead, " can be, say, ", *series(values, "or"), "; its exact range was not found."))
         answer.examples = [example(worlds, w, (caption,), [target], ROWS) for w, caption in zip(pair, ("One case", "Another"))]
     with suppress(OverBudget):
-        answer.lacking = _lacking(fixed, target)
+        answer.lacking = [] if worlds.reading.families else _lacking(fixed, target)
     if answer.lacking:
         answer.conclusion.append(("Knowing ", *series(answer.lacking), " would settle it."))
     answer.conclusion += _if_independent(worlds, target)
@@ -97,7 +97,7 @@ def _open_value(worlds: Worlds, question: Question, target: Formula) -> Answer:
 
 def _held(worlds: Worlds, question: Question, target: Formula) -> list[Relation]:
     """Generic values for what an answer may be written in: the free parameters, and the terms that the question lists."""
-    found = terms(*worlds.theory.givens.formulas, target).values()
+    found = terms(*worlds.theory.givens.formulas, target, *(Parameter(each.size) for each in worlds.reading.families)).values()
     asked = terms(target) if all(isinstance(term, Parameter) for term in terms(target).values()) else {}
     free = [*question.in_terms_of, *(term for term in found if isinstance(term, Parameter) and term.key not in asked)]
     if not free:
@@ -181,8 +181,9 @@ def _lacking(worlds: Worlds, target: Formula) -> list[Formula]:
         return []
     if worlds.theory.givens.counted:
         entries = [Count(SURE), *(Count(both(*reversed(term.events))) for term in terms(*entries).values())]
+    same = [target, *([Prob(negate(target.event), target.given)] if isinstance(target, Prob) else [])]
     candidates = list(
-        islice((each for each in dict.fromkeys([*entries, *_natural(worlds, target)]) if each != target), CANDIDATES)
+        islice((each for each in dict.fromkeys([*entries, *_natural(worlds, target)]) if each not in same), CANDIDATES)
     )
     world = next(iter(worlds.samples(target, count=1)), None) or worlds.find(formulas=[target])
     if world is None or not world.exact:

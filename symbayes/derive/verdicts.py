@@ -8,7 +8,20 @@ from contextlib import suppress
 from ..core import limits
 from ..core.errors import OverBudget
 from ..core.events import SURE, without
-from ..core.formulas import ZERO, Formula, Indexed, Mul, Prob, Relation, equation, events_of, map_terms, nonzero_parts, terms
+from ..core.formulas import (
+    ZERO,
+    Formula,
+    Indexed,
+    Mul,
+    Number,
+    Prob,
+    Relation,
+    equation,
+    events_of,
+    map_terms,
+    nonzero_parts,
+    terms,
+)
 from ..core.numbers import NotRational, constant
 from ..core.problem import Independent, Prose, Question
 from ..worlds.structure import cases
@@ -26,6 +39,7 @@ def undefined(worlds: Worlds, question: Question) -> Answer | None:
     """None unless the question is known to divide by zero, for every value of any variable that stands alone in it."""
     with suppress(OverBudget):
         if isinstance(question.claim, Independent):
+            worlds.reading.check(question.claim)
             conditions = [case for each in question.claim.conditions for case in cases(worlds.logic, each)]
             ways: list[list[Formula]] = [[Prob(SURE, condition)] for condition in conditions]
         elif worlds.reading.bare(*question.formulas()):
@@ -120,7 +134,7 @@ def _shown(worlds: Worlds, world: World, caption: str, relations: Sequence[Relat
 def _comparison(worlds: Worlds, world: World, relation: Relation) -> Prose:
     """P(A | B) is 1/2, but P(A) is 1/3."""
     left, op, right = relation.map(world.reading) if world.reading else relation
-    if constant(left) is not None:
+    if constant(left) is not None and (isinstance(left, Number) or constant(right) is None):
         left, op, right = Relation(left, op, right).mirrored()
     first: Prose = (left, " is ", *figure(worlds.problem, world.value(left)))
     if constant(right) is None:
@@ -155,8 +169,11 @@ def _either_way(worlds: Worlds, question: Question, agreeing: World, against: Wo
             answer.examples.append(_shown(worlds, world, caption, [relation]))
     with suppress(OverBudget):
         if len(worlds.reading.relations(question.claim)) == 1:
+            stated = {each.left for each in worlds.theory.givens.relations if each.op == "="}
             found = terms(relation.left, relation.right).values()
-            answer.lacking = [term for term in found if not isinstance(term, Indexed) and worlds.value(term) is None]
+            answer.lacking = [
+                term for term in found if not (isinstance(term, Indexed) or term in stated) and worlds.value(term) is None
+            ]
     if answer.lacking:
         answer.conclusion.append(("Knowing ", *series(answer.lacking), " would settle it."))
     return answer

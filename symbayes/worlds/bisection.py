@@ -63,7 +63,7 @@ def _identify(about: Fraction, error: Fraction) -> Real | None:
         return Real(simple, Number(simple))
     import mpmath
 
-    digits = len(str(int(1 / error)))
+    digits = int(1 / error).bit_length() * 3 // 10 + 1
     with mpmath.workdps(digits + 15):
         value = mpmath.mpf(about.numerator) / about.denominator
         found = mpmath.pslq(
@@ -91,9 +91,8 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
 def _tiny(theory: Theory, formula: Formula) -> Fraction:
     """Far smaller than any gap that the problem's own numbers could make."""
     numbers = [node.value for each in [*theory.givens.formulas, formula] for node in walk(each) if isinstance(node, Number)]
-    return Fraction(
-        1, 10 ** (30 + 3 * len(str(lcm(*[max(each.denominator, abs(each.numerator)) for each in numbers]) % 10**300)))
-    )
+    size = lcm(*[max(each.denominator, abs(each.numerator)) for each in numbers])
+    return Fraction(1, 10 ** (30 + size.bit_length()))
 
 
 def isolated_values(theory: Theory, formula: Formula, start: World) -> list[Real]:
@@ -119,14 +118,19 @@ def isolated_values(theory: Theory, formula: Formula, start: World) -> list[Real
     return sorted(found, key=lambda value: value.number)
 
 
-def infimum(theory: Theory, formula: Formula, start: World) -> Real | None:
-    """None for minus infinity. No world is below the bound, and some world is within `_tiny` of it."""
+def infimum(theory: Theory, formula: Formula, start: World, least: Fraction | None) -> Real | None:
+    """None for minus infinity. No world is below the bound, and some world is within `_tiny` of it.
+
+    `least` is a bound that is known to hold, and the first guess.
+    """
     tiny = _tiny(theory, formula)
 
     def below(bound: Fraction) -> Fraction | None:
         world = theory.find(Query([Relation(formula, "<", Number(bound))]), attempts=0)
         return None if world is None else min(bound, world.value(formula))
 
+    if least is not None and below(least + tiny) is not None:
+        return Real(least, Number(least))
     high = start.value(formula) + (0 if start.exact else tiny)
     for low in (Fraction(0), Fraction(-1), Fraction(-1000), -HUGE, -1 / tiny):
         if low <= high:

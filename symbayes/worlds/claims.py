@@ -8,7 +8,7 @@ from itertools import product
 
 from ..core import limits
 from ..core.errors import OverBudget
-from ..core.events import Compare, Event, Name, map_event, negate, subevents
+from ..core.events import Compare, Event, Name, conjuncts, map_event, negate, subevents
 from ..core.formulas import (
     Conditional,
     Density,
@@ -70,6 +70,14 @@ class Reading:
             self._bare[event.key] = tuple([atom.key for atom in atoms([event]) if self.logic.is_variable(atom)])
         return self._bare[event.key]
 
+    def check(self, statement: Statement) -> None:
+        """Raises OverBudget unless each event has a meaning here."""
+        for event in statement.events():
+            if self.bare_in(event) and isinstance(statement, Independent):
+                for part in conjuncts(event):
+                    if self.bare_in(part) and not self.logic.is_variable(part):
+                        raise OverBudget(f"{plain(part)} has a variable where an event is needed")
+
     def _finite(self, atom: Name | Compare) -> bool:
         if isinstance(atom, Name):
             return atom.key not in self._random
@@ -119,8 +127,7 @@ class Reading:
     def relations(self, claim: Claim) -> list[Relation]:
         """The claim is true when they all are."""
         if isinstance(claim, Independent | Grouping):
-            for event in claim.events():
-                self.bare_in(event)
+            self.check(claim)
             return claim.equations() if isinstance(claim, Grouping) else equations(self.logic, [claim])
         return [each for link in ([claim] if isinstance(claim, Relation) else claim) for each in self.each_value(link)]
 
@@ -139,9 +146,20 @@ class Reading:
     def at_size(self, formula: Formula, size: int) -> Formula:
         """With n = `size`, every sum written out, and i, j, k = 1, 2, 3."""
         formula = self._written_out(formula, size)
-        for index in self._indices(events_of(formula)):
-            formula = at_index(formula, index, Number(max(INDICES.find(index), 0) % size + 1))
+        numbers = {index: max(INDICES.find(index), 0) + 1 for index in self._indices(events_of(formula))}
+        if len(set(numbers.values())) < len(numbers):
+            raise OverBudget("there are too many indices to try a small case")
+        for index, number in numbers.items():
+            formula = at_index(formula, index, Number(number))
+        self._within(events_of(formula), size)
         return formula
+
+    def _within(self, events: Iterable[Event], size: int) -> None:
+        for atom in atoms(events):
+            for family in self.families:
+                label = atom.key.removeprefix(family.stem)
+                if label != atom.key and label.isdecimal() and not 1 <= int(label[:9]) <= size:
+                    raise OverBudget(f"{plain(atom)} is not among {size} events")
 
     def _written_out(self, formula: Formula, size: int) -> Formula:
         def written(term: Term) -> Formula:
@@ -164,6 +182,7 @@ class Reading:
     def instance(self, problem: Problem, size: int) -> Problem:
         """The problem for one n. A given about H_i holds for every i."""
         statements: list[Statement] = []
+        lasts = {f"{family.stem}_{family.size}" for family in self.families}
         for each in problem.statements:
             if isinstance(each, Family):
                 statements.append(Grouping(each.line, "partition", tuple(Name(f"{each.stem}_{i + 1}") for i in range(size))))
@@ -175,8 +194,9 @@ class Reading:
                     for index, value in zip(indices, values):
                         left, right = at_index(left, index, Number(value)), at_index(right, index, Number(value))
                     statements.append(Given(each.line, Relation(left, op, right)))
-            elif self._indices(each.events()):
+            elif self._indices(each.events()) or any(atom.key in lasts for atom in atoms(each.events())):
                 raise OverBudget(f"line {each.line} speaks of any number of events")
             else:
                 statements.append(each)
+        self._within((event for each in statements for event in each.events()), size)
         return replace(problem, statements=statements)

@@ -46,16 +46,20 @@ Bound = tuple[Fraction | None, Point | None]  # and the corner that gives it
 def find_range(theory: Theory, formula: Formula, start: World) -> Range:
     """`start` is any world that defines the formula."""
     query = Query(formulas=[formula])
+    outer: tuple[Bound, Bound] = (None, None), (None, None)  # what the linear givens alone allow
     for model in theory.models(query, coarse=True):
         with suppress(OverBudget):
             polytope = theory.polytope(model, query).copy()
             parts = model.fraction(formula)
             polytope.meet(*parts)
-            if polytope.hard or model.has_functions or not polytope.settle():
+            if model.has_functions or not polytope.settle():
                 continue
             top, bottom = polytope.simplified(list(parts))
             shared = common_factor([*top, *bottom])
             top, bottom = divided(top, shared), divided(bottom, shared)
+            if polytope.hard:
+                outer = _linear(polytope, top, bottom) or outer
+                continue
             bounds = _linear(polytope, top, bottom) or (isinstance(model, Tables) and _corners(polytope, top, bottom))
             if bounds:
                 width = UNIT if bounds[0][0] is None or bounds[1][0] is None else bounds[1][0] - bounds[0][0]
@@ -66,7 +70,8 @@ def find_range(theory: Theory, formula: Formula, start: World) -> Range:
     if values := isolated_values(theory, formula, start):
         low, high = (_checked_end(theory, formula, values[at], 0, UNIT) for at in (0, -1))
         return Range(low, high, [value.formula for value in values])
-    least, most = infimum(theory, formula, start), infimum(theory, Neg(formula), start)
+    (floor, _), (ceiling, _) = outer
+    least, most = infimum(theory, formula, start, floor), infimum(theory, Neg(formula), start, ceiling and -ceiling)
     most = most.negated() if most else None
     width = (most.number - least.number) if least and most else UNIT
     return Range(_checked_end(theory, formula, least, -1, width), _checked_end(theory, formula, most, 1, width), [])

@@ -101,7 +101,7 @@ def _plain_values(low: Fraction | None, high: Fraction | None, grid: int, zero_f
     if high is None:
         high = low + 2
     inside = []
-    for finer in (1, 2, 3, 4, 5, 10, 10 ** len(str(int(1 / (high - low)))), 10 * (high - low).denominator):
+    for finer in (1, 2, 3, 4, 5, 10, 10 ** (int(1 / (high - low)).bit_length() * 3 // 10 + 1), 10 * (high - low).denominator):
         step = grid * finer
         inside += [Fraction(floor((low + high) * step / 2) + up, step) for up in (0, 1)]
     inside = [value for value in dict.fromkeys(inside) if low < value < high]

@@ -101,7 +101,8 @@ class Simplex(Generic[K]):
             steps = {c: v.numerator * grid * (damping + pulls[c]) // (v.denominator * damping) for c, v in free.items()}
             if (point := self._at(steps, grid)) is not None and len(point) == len(inner):
                 return point
-            grid, damping = 2 * grid, 2 * damping
+            closer = max(2, damping >> 20)  # ever faster, for a polytope that is very thin
+            grid, damping = closer * grid, closer * damping
 
     def _nudged(self) -> dict[K, Fraction]:
         """The vertex, moved inwards along every edge that is not blocked at once."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from decimal import Decimal
 from fractions import Fraction
 from math import lcm
 from typing import Any, NamedTuple
@@ -55,8 +56,8 @@ def solve(polytope: Polytope, work: int, by_factors: bool, rational: bool) -> Ro
         return [solver.model().eval(each, True) for each in variables] if verdict == z3.sat else None
 
     def fraction(value: Any, digits: int) -> Fraction:
-        found: Fraction = (value if z3.is_rational_value(value) else value.approx(digits)).as_fraction()
-        return found
+        value = value if z3.is_rational_value(value) else value.approx(digits)
+        return Fraction(*(int(Decimal(part.as_string())) for part in (value.numerator(), value.denominator())))  # of any length
 
     values = attempt()
     if values is None:

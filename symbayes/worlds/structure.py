@@ -43,7 +43,7 @@ def equations(logic: Logic, statements: Iterable[Structure]) -> list[Relation]:
 
 def _equations(logic: Logic, statement: Structure) -> Iterator[Relation]:
     def choices(item: Event) -> Sequence[Event]:
-        return cases(logic, item)[:-1] or [item][logic.is_variable(item) :]  # the last value follows from the others
+        return cases(logic, item)[: -1 if logic.is_variable(item) else None]  # the last value follows from the others
 
     if isinstance(statement, Independent):
         items = [choices(item) for item in statement.items]

@@ -57,9 +57,10 @@ class World:
             elif isinstance(term, Contrast):
                 self._values[term.key] = self.value(term.definition())
             elif isinstance(term, Parameter):
-                return self.parameters.setdefault(
-                    term.key, Fraction(scatter(self.seed, term.key) if self.seed > 0 else 500, 1000)
+                drawn = (
+                    Fraction(scatter(self.seed, term.key), 1000 + scatter(term.key, self.seed)) if self.seed else Fraction(1, 2)
                 )
+                return self.parameters.setdefault(term.key, drawn)
             else:
                 raise NotRational
         return self._values[term.key]

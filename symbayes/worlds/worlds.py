@@ -61,14 +61,13 @@ class Worlds:
         for each in self.problem.statements:
             if isinstance(each, Given | Grouping | Independent | Network):
                 try:
-                    events = list(each.events())
-                    bare = [variable for event in events for variable in self.reading.bare_in(event)]
+                    self.reading.check(each)
                     if isinstance(each, Given):
                         relations = self.reading.each_value(each.relation)
-                        givens += [replace(each, relation=one) for one in relations] if bare or len(relations) > 1 else [each]
+                        givens += [each if one is each.relation else replace(each, relation=one) for one in relations]
                     elif not isinstance(each, Grouping):
                         structures.append(each)
-                    variables += [variable for event in events for variable in self.logic.variables(event)]
+                    variables += [variable for event in each.events() for variable in self.logic.variables(event)]
                 except OverBudget as error:
                     left_out = str(error)
         return givens, structures, list(dict.fromkeys(variables)), left_out
@@ -132,7 +131,11 @@ class Worlds:
 
     @cached_property
     def _instances(self) -> list[tuple[int, Worlds]]:
-        return [(size, Worlds(self.reading.instance(self.problem, size))) for size in SIZES]
+        found = []
+        for size in SIZES:
+            with suppress(OverBudget):
+                found.append((size, Worlds(self.reading.instance(self.problem, size))))
+        return found
 
     def _views(self, query: Query) -> Iterator[tuple[Theory, Query, int]]:
         """The theories whose worlds are worlds of the problem, each with the query as it reads there, and its n."""
@@ -143,7 +146,11 @@ class Worlds:
             return
         for size, instance in self._instances:
             read = partial(self.reading.at_size, size=size)
-            yield instance.theory, Query([each.map(read) for each in query.relations], map(read, query.formulas)), size
+            try:
+                asked = Query([each.map(read) for each in query.relations], map(read, query.formulas))
+            except OverBudget:
+                continue
+            yield instance.theory, asked, size
 
     @cached_property
     def _general_givens(self) -> bool:
@@ -203,7 +210,7 @@ class Worlds:
         """Up to `count` seeded, generic, exact worlds that fit the givens and define the formulas. It never raises."""
         with suppress(OverBudget):
             views = list(self._views(self._query((), formulas)))
-            each = -(-count // len(views))
+            each = -(-count // max(len(views), 1))
             return [self._sized(world, size) for theory, query, size in views for world in theory.samples(query, each)][:count]
         return []
 
