@@ -60,14 +60,16 @@ class Illustrator:
         try:
             scene = Scene(self.known, answer)
             subject = set(scene.stages if len(self.known.variables) > 2 else self.known.variables)
+            if self.known.problem.all(Law):
+                subject = {scene.given.key}
             if self.kind == "auto" and (any(subject <= drawn for drawn in self._drawn) or self._leads_up(scene, subject)):
                 return None
             for kind, layout in self._candidates(scene):
                 if (picture := layout(scene)) and (bounds := picture.bounds()).right - bounds.left <= WIDEST:
                     self._drawn.append(set(self.known.variables) if kind == "venn" else subject)
                     return kind, picture
-        except OverBudget:
-            pass
+        except (OverBudget, OverflowError):
+            pass  # the answer stands without a picture
         return None
 
     def _leads_up(self, scene: Scene, subject: set[str]) -> bool:

@@ -10,7 +10,7 @@ from math import prod
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, conjuncts, negate, without
-from ...core.formulas import ONE, Count, Div, Formula, Number, Parameter, Prob, minus, product, terms, total, walk
+from ...core.formulas import ONE, Call, Count, Div, Formula, Number, Parameter, Prob, minus, product, terms, total, walk
 from ...core.logic import Logic
 from ...core.numbers import approximation, constant, decimal_text, fraction_text, spelled
 from ...core.problem import Given, Law, Problem
@@ -33,6 +33,7 @@ class Known:
             left, op, right = given.relation
             if op == "=" and isinstance(left, Prob | Count) and all(isinstance(t, Parameter) for t in terms(right).values()):
                 self.stated.setdefault(left.key, right)
+        self.laws: dict[str, Call] = {}  # the named posteriors found so far
         self._derived: dict[str, Formula | None] = {}
         self._seeks_parameter = any(isinstance(question.target, Parameter) for question in problem.questions)
         spellings = [each.text for each in self.stated.values() if isinstance(each, Number) and each.value.denominator > 1]
@@ -66,7 +67,9 @@ class Known:
         """The kernel has accepted these steps, and reading a value off one costs nothing."""
         for step in answer.steps if answer.status == "solved" else ():
             term, last = step.sides[0], step.sides[-1]
-            if isinstance(term, Prob | Count) and all(op == "=" for op in step.ops) and (value := constant(last)) is not None:
+            if step.ops[-1] == "~" and isinstance(last, Call):
+                self.laws[term.key] = last
+            elif isinstance(term, Prob | Count) and all(op == "=" for op in step.ops) and (value := constant(last)) is not None:
                 self._derived[term.key] = self.number(value, isinstance(term, Prob))
 
     def value(self, term: Prob | Count) -> Formula | None:

@@ -7,12 +7,13 @@ from fractions import Fraction
 from math import ceil, floor, inf, isfinite, sqrt
 from typing import NamedTuple
 
-from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, conjuncts, name_key, negate
-from ...core.formulas import Call, Density, Formula, Moment, Parameter, Prob, substitute, terms
+from ...core.events import SURE, Compare, Event, Name, name_key, negate
+from ...core.formulas import Call, Density, Formula, Moment, Number, Parameter, Prob, substitute, terms
 from ...core.numbers import constant
 from ...core.problem import Data, Law
 from ...proof.distributions import DISTRIBUTIONS, in_floats, support
-from ...proof.numerics import free_terms, function_of, number
+from ...proof.indices import free_terms, integrals
+from ...proof.numerics import function_of, number
 from ..document import Text
 from . import updating
 from .picture import FAINT, LIGHT, LINE, THIN, Path, Picture, Point
@@ -20,6 +21,7 @@ from .plots import FILLS, PENS, Axes
 from .scene import Scene
 
 REACH = 3.3  # standard deviations shown on each side of the mean
+SLICES = 120
 MOST_BARS = 60
 MOST_MARKS = 60  # observations; more would blur into a band
 
@@ -104,11 +106,11 @@ def _observed(scene: Scene) -> tuple[str, Sequence[Formula]]:
     """The variable that the question's evidence is about, and its values."""
     problem = scene.known.problem
     names = {name_key(law.variable): law.variable for law in problem.all(Law)}
-    for part in conjuncts(scene.given):
-        if isinstance(part, Compare) and part.op == "=" and part.left.key in names:
-            return names[part.left.key], [part.right]
-        if part == Name("data") and len({name_key(data.variable) for data in problem.all(Data)}) == 1:
-            return problem.all(Data)[0].variable, [each for data in problem.all(Data) for each in data.observations]
+    given, data = scene.given, problem.all(Data)
+    if isinstance(given, Compare) and given.op == "=" and given.left.key in names:
+        return names[given.left.key], [given.right]
+    if given == Name("data") and len({name_key(each.variable) for each in data}) == 1:
+        return data[0].variable, [value for each in data for value in each.observations]
     return "", ()
 
 
@@ -160,14 +162,14 @@ def likelihoods(scene: Scene) -> Picture | None:
     reading = (
         f"is its height {where}."
         if len(observations) == 1
-        else f"is the product of its heights {where}s, one for each observation."
+        else f"is the product of its heights {where}{'s' * (len(marks) > 1)}, taken once for each observation."
     )
     joined = ", joined from one whole number to the next" * (discrete and not in_bars)
     picture.caption = "The distribution of ", name, f" under each hypothesis{joined}. The likelihood of each {reading}"
     return picture
 
 
-def _posterior_law(scene: Scene) -> tuple[Law, Event] | None:
+def _prior_law(scene: Scene) -> tuple[Law, Event] | None:
     """The prior of the quantity that the question updates, and the evidence."""
     target = scene.target
     if isinstance(target, Moment):
@@ -180,42 +182,78 @@ def _posterior_law(scene: Scene) -> tuple[Law, Event] | None:
     return (priors[0], target.given) if priors and target.given is not SURE else None
 
 
+def _unnamed(density: Formula, name: Parameter, prior: Curve) -> Curve | None:
+    """A posterior that is only a formula. It is taken to hold wherever the prior does, and the area under it tests that."""
+    if list(free_terms(density)) != [name.key]:
+        return None
+    constants = {whole.key: value for whole in integrals(density) if not free_terms(whole) and (value := number(whole))}
+    inside = function_of(substitute(density, {key: Number(value) for key, value in constants.items()}), name.name)
+    (least, most), reach = prior.support, prior.bulk[1] - prior.bulk[0]
+    low, high = max(prior.bulk[0] - reach, least), min(prior.bulk[1] + reach, most)
+    step = (high - low) / SLICES
+    heights = {x: inside(x) for x in (low + (at + 0.5) * step for at in range(SLICES))}
+    if not 0.995 < sum(heights.values()) * step < 1.005:
+        return None
+    bulk = [x for x, height in heights.items() if height > max(heights.values()) / 300]
+    return Curve(inside, prior.support, (max(bulk[0] - step, low), min(bulk[-1] + step, high)), False)
+
+
 def before_and_after(scene: Scene) -> Picture | None:
-    if update := _discrete_update(scene):
-        return updating.bars(scene, *update)
-    if (found := _posterior_law(scene)) is None or (before := _curve(found[0].distribution)) is None or before.discrete:
+    if bars := _bars(scene):
+        return bars
+    if (found := _prior_law(scene)) is None or (before := _curve(found[0].distribution)) is None or before.discrete:
         return None
     (prior, evidence), answer = found, scene.answer
-    name, after = Parameter(prior.variable), answer.law and _curve(answer.law)
-    if not (answer.law and after) or not (plot := _axes(scene, [before, after])):
+    name, term = Parameter(prior.variable), Density(Name(prior.variable), evidence)
+    after: Curve | None = None
+    if law := scene.known.laws.get(term.key):
+        after = _curve(law)
+    elif scene.target == term and answer.result and all(map(_has_fixed_support, scene.known.problem.all(Law))):
+        after = _unnamed(answer.result, name, before) if _observed(scene)[0] else None
+    if not after or not (plot := _axes(scene, [before, after])):
         return None
     axes, points = plot
     axes.curve(points[0], PENS[1])
     axes.curve(points[1], PENS[0], LIGHT)
     axes.frame((name,), ("density",))
-    axes.legend([(PENS[1], ("prior: ", prior.distribution)), (PENS[0], ("posterior: ", answer.law))])
-    axes.picture.caption = "The density of ", name, " before and after learning ", evidence, "."
+    axes.legend([(PENS[1], ("prior: ", prior.distribution)), (PENS[0], ("posterior: ", law) if law else ("posterior",))])
+    axes.picture.caption = "The density of ", name, " before and after learning ", *updating.named(evidence), "."
     return axes.picture
 
 
-def _discrete_update(scene: Scene) -> tuple[Sequence[Event], list[Fraction], list[Fraction]] | None:
-    """The hypotheses with their priors and posteriors, as the answer has them."""
-    answer = scene.answer
-    if (table := answer.bayes_table) and len(table.rows) <= updating.MOST_HYPOTHESES and table.evidence == scene.given:
-        values = [(number(row.prior), number(row.posterior)) for row in table.rows if not free_terms(row.prior, row.posterior)]
-        pairs = [(before, after) for before, after in values if before is not None and after is not None]
-        if len(pairs) == len(table.rows):
-            return [row.hypothesis for row in table.rows], [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-    is_update = isinstance(scene.target, Prob) and scene.event is not IMPOSSIBLE and scene.given is not SURE
-    if is_update and answer.number is not None and len(scene.hypotheses) == 2:
-        if (prior := scene.known.fraction(Prob(scene.event))) is not None:
-            return [scene.event, negate(scene.event)], [prior, 1 - prior], [answer.number, 1 - answer.number]
+def _has_fixed_support(law: Law) -> bool:
+    return not terms(*support(law.distribution))
+
+
+def _either_or(scene: Scene) -> tuple[Fraction, Fraction] | None:
+    """The prior and the posterior of one of two hypotheses."""
+    posterior = scene.answer.number
+    if isinstance(scene.target, Prob) and scene.given is not SURE and posterior is not None and len(scene.hypotheses) == 2:
+        if scene.event in scene.hypotheses and (prior := scene.known.fraction(Prob(scene.event))) is not None:
+            return prior, posterior
     return None
 
 
-def sensitivity(scene: Scene) -> Picture | None:
-    update = _discrete_update(scene)
-    if not update or len(update[0]) != 2 or scene.event not in update[0] or 0 in update[1] + update[2]:
+def _bars(scene: Scene) -> Picture | None:
+    if pair := _either_or(scene):
+        prior, posterior = pair
+        # An irrational answer is known to 30 digits, which may not tell it from 1.
+        is_blurred = 1 - posterior < 1e-20 and not isinstance(scene.answer.result, Number)
+        ends: list[Text] = [("≈1",), ("≈0",)] if is_blurred else []
+        return updating.bars(scene, [scene.event, negate(scene.event)], [prior, 1 - prior], [posterior, 1 - posterior], ends)
+    table = scene.answer.bayes_table
+    if not table or len(table.rows) > updating.MOST_HYPOTHESES or table.evidence != scene.given:
         return None
-    prior, posterior = (values[update[0].index(scene.event)] for values in update[1:])
+    priors, posteriors = updating.numbers([row.prior for row in table.rows]), [row.posterior for row in table.rows]
+    if not priors or not (values := updating.numbers(posteriors)):
+        return None
+    # The table's decimals may be rounded already, and to round them again could change a digit.
+    texts = [("≈", each) if isinstance(each, Number) and each.text and each.value else () for each in posteriors]
+    return updating.bars(scene, [row.hypothesis for row in table.rows], priors, values, texts)
+
+
+def sensitivity(scene: Scene) -> Picture | None:
+    if (pair := _either_or(scene)) is None or not all(0 < value < 1 for value in pair):
+        return None
+    prior, posterior = pair
     return updating.curve_of_posteriors(scene, posterior / (1 - posterior) * (1 - prior) / prior, prior)

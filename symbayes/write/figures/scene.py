@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ...core.events import IMPOSSIBLE, SURE, Event, both, conjuncts, negate, subevents
-from ...core.formulas import Contrast, Count, Prob, terms
+from ...core.formulas import Contrast, Count, Density, Moment, Prob, terms
 from ...derive.answer import Answer
 from ..document import Text
 from .known import Known
@@ -22,7 +22,9 @@ class Scene:
         self.known, self.answer, self.logic = known, answer, known.logic
         self.target = target = answer.question.target
         self.event, self.given = IMPOSSIBLE, SURE
-        if isinstance(target, Prob | Contrast):
+        if isinstance(target, Moment | Density):
+            self.given = target.given
+        elif isinstance(target, Prob | Contrast):
             self.event, self.given = target.event, target.given
         elif isinstance(target, Count):
             self.event = target.event

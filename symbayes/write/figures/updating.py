@@ -8,7 +8,7 @@ from itertools import accumulate
 from math import exp
 from typing import NamedTuple
 
-from ...core.events import IMPOSSIBLE, SURE, Event, both, negate
+from ...core.events import IMPOSSIBLE, SURE, Event, Name, both, negate
 from ...core.formulas import ONE, ZERO, Div, Formula, Prob, total
 from ...core.numbers import constant
 from ..document import Text
@@ -44,10 +44,14 @@ def _rows(scene: Scene) -> list[Row]:
     return rows if any(constant(row.joint) != 0 for row in rows) else []
 
 
-def _numbers(values: list[Formula]) -> list[Fraction]:
+def numbers(values: list[Formula]) -> list[Fraction]:
     """Empty unless all are numbers."""
-    numbers = [number for value in values if (number := constant(value)) is not None]
-    return numbers if len(numbers) == len(values) else []
+    found = [number for value in values if (number := constant(value)) is not None]
+    return found if len(found) == len(values) else []
+
+
+def named(evidence: Event) -> Text:
+    return ("the data",) if evidence == Name("data") else (evidence,)
 
 
 def bayes_table(scene: Scene) -> Picture | None:
@@ -71,7 +75,7 @@ def bayes_table(scene: Scene) -> Picture | None:
 
 def area(scene: Scene, only_if_telling: bool = False) -> Picture | None:
     rows = [row for row in _rows(scene) if row.likelihood]
-    priors, likelihoods = _numbers([row.prior for row in rows]), _numbers([row.likelihood or ZERO for row in rows])
+    priors, likelihoods = numbers([row.prior for row in rows]), numbers([row.likelihood or ZERO for row in rows])
     shades = scene.shades(both(row.hypothesis, scene.evidence) for row in rows)
     if not (priors and likelihoods and shades) or len(rows) > 8:
         return None
@@ -97,25 +101,29 @@ def before_and_after(scene: Scene) -> Picture | None:
     """Bars, for a few hypotheses."""
     if scene.given is SURE or not (rows := _rows(scene)):
         return None
-    priors, joints = _numbers([row.prior for row in rows]), _numbers([row.joint for row in rows])
+    priors, joints = numbers([row.prior for row in rows]), numbers([row.joint for row in rows])
     if not (priors and joints):
         return None
     return bars(scene, [row.hypothesis for row in rows], priors, [joint / sum(joints) for joint in joints])
 
 
-def bars(scene: Scene, hypotheses: Sequence[Event], priors: list[Fraction], posteriors: list[Fraction]) -> Picture:
+def bars(
+    scene: Scene, hypotheses: Sequence[Event], priors: list[Fraction], posteriors: list[Fraction], texts: Sequence[Text] = ()
+) -> Picture:
+    """`texts`, where they are not empty, stand for the posteriors."""
     known, picture = scene.known, scene.picture()
     longest, thick = max(priors + posteriors), 1.15
     pitch = 2 * thick + 0.6
     for at, hypothesis in enumerate(hypotheses):
         picture.label(-0.5, at * pitch + thick, (hypothesis,), 1)
         end = 16 * float(max(priors[at], posteriors[at]) / longest)
-        for top, value, fill in ((at * pitch, priors[at], WHITE), (at * pitch + thick, posteriors[at], DARK)):
+        pair = (at * pitch, priors[at], WHITE, ()), (at * pitch + thick, posteriors[at], DARK, texts[at] if texts else ())
+        for top, value, fill, text in pair:
             right = 16 * float(value / longest)
             picture.add(Box(0, top, right, top + thick, THIN, fill))
-            picture.label(end + 0.4, top + thick / 2, known.rounded(value) if value else (ZERO,), 0)
+            picture.label(end + 0.4, top + thick / 2, text or (known.rounded(value) if value else (ZERO,)), 0)
     picture.add(Path([(0, -0.3), (0, len(hypotheses) * pitch - 0.3)]))
-    picture.caption = "The probability of each hypothesis before (white) and after (grey) learning ", scene.given, "."
+    picture.caption = "The probability of each hypothesis before (white) and after (grey) learning ", *named(scene.given), "."
     return picture
 
 
