@@ -350,6 +350,7 @@ class Parser(EventParser):
             blackboard = self.text[name.start] == "ℙ" or self.text.endswith("bb{", 0, name.start)
             self.scope.styles["blackboard" if blackboard else PROBABILITIES.get(name.text, "P")] += 1
             return Prob(event, given)
+        self.scope.styles["comma"] += head == "f"  # a joint density is written f(x, y)
         if of:
             return Moment(head, of, given)
         if head == "n":

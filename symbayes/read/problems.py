@@ -304,6 +304,7 @@ class _Reader:
         if not parser.accept("~"):
             parser.expected("'~'", "write it as in 'X | H ~ Normal(0, 1)'")
         self.declared.add(name_key(name))
+        self.scope.styles["comma"] += 1
         self.problem.statements.append(Law(line, name, condition, parser.distribution()))
 
     def _data(self, parser: Parser, line: int) -> None:
