@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ..core.errors import OverBudget
-from ..core.events import SURE, Compare, Event, Name, both, conjuncts, subevents
+from ..core.events import SURE, Compare, Event, Name, both, conjuncts, subevents, without
 from ..core.formulas import (
     ONE,
     ZERO,
@@ -41,7 +41,7 @@ from ..core.problem import Statement
 from .closed_forms import Forms, Sum, added, same, scaled
 from .distributions import DISTRIBUTIONS, TWO, density
 from .indices import free_terms, integrals, put
-from .integrals import family_of, integrated, split
+from .integrals import family_of, integrated, shape_of, split
 from .kernel import Fact, Kernel, Refused, _require
 from .model import DATA, Model, needs
 from .numerics import number, real
@@ -121,7 +121,8 @@ class DensityKernel(Kernel):
         found = model.law(variable, given)
         if found is None or model.evidence([variable], given) is not SURE:
             raise Refused("no line gives this distribution")
-        return self._fact(Relation(model.measure(Name(model.names[variable]), given), "~", found[1]), "law", (), found[:1])
+        term = (Prob if DISTRIBUTIONS[found[1].name].discrete else Density)(Name(model.names[variable]), given)
+        return self._fact(Relation(term, "~", found[1]), "law", (), found[:1])
 
     def required(self, parameter: Term) -> list[Fact]:
         """What the laws demand of a parameter."""
@@ -183,6 +184,16 @@ class DensityKernel(Kernel):
         value = Add(variance, Pow(mean, TWO)) if squared else mean if letter == "E" else variance
         return self._fact(equation(Moment(letter, Pow(x, TWO) if squared else x, given), value), "moment", (fact,))
 
+    def tower(self, fact: Fact, variable: str) -> Fact:
+        """From the mean given a variable, as a function of it: the mean is the mean of that function."""
+        inner, name = fact.left, Name(variable)
+        if not (isinstance(inner, Moment) and inner.letter == "E" and fact.op == "=" and name in conjuncts(inner.given)):
+            raise Refused("not a mean given the variable")
+        _require(all(isinstance(each, Parameter) for each in free_terms(fact.right).values()), "not a function of it")
+        rest = without(inner.given, name)
+        value = Moment("E", fact.right, rest) if name.key in free_terms(fact.right) else fact.right
+        return self._fact(equation(Moment("E", inner.of, rest), value), "total-expectation", (fact,))
+
     def no_point(self, term: Prob) -> Fact:
         """A continuous variable takes any one value with probability 0."""
         points = [self.model.point(part) for part in conjuncts(term.event)]
@@ -233,7 +244,12 @@ class DensityKernel(Kernel):
         (dropped, old), (brought, new) = split(fact.right, varies), split(right, varies)
         forms, found = Forms(), free_terms(old, new)
         quotient = forms.read(Div(old, new))
-        _require(quotient and not any(varies(found[key]) for key in forms.symbols(quotient)), "a factor is not constant")
+        _require(quotient, "one side is zero")
+        if any(varies(found[key]) for key in forms.symbols(quotient)):
+            # Exponents in symbols may cancel only once they are over one denominator.
+            plain_function = isinstance(subject, Name) and all(isinstance(each, Parameter) for each in found.values())
+            shape = shape_of(Div(old, new), subject.key) if plain_function else None
+            _require(shape and all(same(each, ZERO) for each in shape), "a factor is not constant")
         return self._fact(
             Relation(fact.left, "propto", right), "proportional", (fact,), (), self._defined(dropped, Div(ONE, brought))
         )

@@ -135,7 +135,7 @@ def _is_linear(term: Term) -> bool:
 
 def _divides(model: Model, term: Term, cases: Sequence[Event]) -> bool:
     for part in conjuncts(term.events[0]) if isinstance(term, Density) else ():
-        if model.is_bare(part):
+        if model.is_bare(part) and model.rows.get(part.key):
             model.whole(part.key, term.events[-1])  # the formulas for the cases must hold on one range
     return _is_linear(term) and model.exhausts(cases, term.events[-1])
 

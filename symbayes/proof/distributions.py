@@ -113,6 +113,8 @@ class Distribution:
     recognise: Callable[[Shape], tuple[Formula, ...] | None] = lambda shape: None
     whole: tuple[int, ...] = ()  # the places of the parameters that are whole numbers
     remark: str = ""
+    tail_words: str = ""  # the reason beside a step that uses the tail
+    ambiguous: bool = False  # books differ on its parameters, so they are named wherever it is used
 
 
 def _exp(x: Formula) -> Formula:
@@ -254,6 +256,8 @@ _TABLE = [
         variance=lambda mean, sd: Pow(sd, TWO),
         tail=lambda x, mean, sd: Div(Call("erfc", Div(minus(x, mean), Mul(sd, Call("sqrt", TWO)))), TWO),
         recognise=_normal_form,
+        tail_words="the area beyond z standard deviations is erfc(z/√2)/2",
+        ambiguous=True,
     ),
     Distribution(
         "Exponential",
@@ -266,6 +270,7 @@ _TABLE = [
         mean=lambda rate: Div(ONE, rate),
         variance=lambda rate: Div(ONE, Pow(rate, TWO)),
         tail=lambda x, rate: _exp(Neg(Mul(rate, x))),
+        ambiguous=True,
     ),
     Distribution(
         "Gamma",
@@ -281,11 +286,13 @@ _TABLE = [
         mean=lambda shape, rate: Div(shape, rate),
         variance=lambda shape, rate: Div(shape, Pow(rate, TWO)),
         tail=_gamma_tail,
+        tail_words="a tail is a sum of Poisson probabilities",
+        ambiguous=True,
         recognise=lambda shape: (Add(shape.power, ONE), Neg(shape.linear)) if shape.only("power", "linear") else None,
     ),
     Distribution(
         "Beta",
-        ("first shape", "second shape"),
+        ("a", "b"),
         discrete=False,
         support=lambda a, b: (ZERO, ONE),
         needs=_positive,
@@ -297,6 +304,8 @@ _TABLE = [
         mean=lambda a, b: Div(a, Add(a, b)),
         variance=lambda a, b: Div(Mul(a, b), Mul(Pow(Add(a, b), TWO), Add(a, b, ONE))),
         tail=_beta_tail,
+        remark="its mean is a/(a + b)",
+        tail_words="a tail is a sum of binomial probabilities",
         recognise=lambda shape: (Add(shape.power, ONE), Add(shape.copower, ONE)) if shape.only("power", "copower") else None,
     ),
 ]

@@ -69,10 +69,10 @@ class Model:
 
     def _positive(self) -> Iterator[Formula]:
         stated = [given.relation for given in self.problem.all(Given)]
-        needed = [need for row in self.all_rows() for need in needs(row.law.distribution) if not row.parents]
+        needed = [need for row in self.all_rows() for need in needs(row.law.distribution)]
         for relation in stated + needed:
             gap, op = relation.gap()
-            if op == ">" and (found := free_terms(gap)) and all(isinstance(each, Parameter) for each in found.values()):
+            if op == ">" and (found := free_terms(gap)) and all(isinstance(t, Parameter) and not self.is_variable(k) for k, t in found.items()):
                 yield gap
         for key, rows in self.rows.items():
             if len(rows) == 1 and self.is_continuous(key):

@@ -31,7 +31,7 @@ class Span(NamedTuple):
     @property
     def count(self) -> float:  # type: ignore[override]
         """Of whole numbers."""
-        width = constant(minus(self.high, self.low))
+        width = None if INFINITY in self else constant(gathered(minus(self.high, self.low)))
         return math.inf if width is None else int(width) + 1
 
 
@@ -197,7 +197,9 @@ def chance(law: Call, variable: str, event: Event, order: Order) -> Formula:
     if count > 3 and None not in (tails := [between(law, span) for span in inside]):
         return total(filter(None, tails))
     if count > 3:
+        known = len(order.assumed)
         outside = spans(negate(event), variable, whole, True, order)
         if sum(span.count for span in outside) < count or inside[-1].high == INFINITY:
             return minus(ONE, added_up(outside))
+        del order.assumed[known:]
     return added_up(inside)

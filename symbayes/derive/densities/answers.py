@@ -42,6 +42,7 @@ class Answerer:
         self.work, self.scratch = self.setting.paper(self.solver), self.setting.paper(quiet)
         self.constraints: list[Relation] | None = None
         self.clash: Clash | None = None
+        self.nonzero: set[Formula] = {Prob(SURE)}
         self.told: set[str] = set()  # the families whose parameters have been explained, and the tables shown
 
     def answers(self) -> list[Answer]:
@@ -71,6 +72,7 @@ class Answerer:
         except NoPrior as missing:
             answer = self._no_prior(question, str(missing))
         except (OverBudget, Refused, RecursionError, ZeroDivisionError) as error:
+            import os, traceback; os.environ.get('DBG') and not isinstance(error, OverBudget) and traceback.print_exc(limit=-4)
             reason = str(error) if isinstance(error, OverBudget) else "no derivation was found"
             answer = Answer(
                 self.problem, question, "undecided", conclusion=[(f"This could not be decided: {reason}.",)], reason=reason
@@ -102,17 +104,15 @@ class Answerer:
 
     def _is_undefined(self, answer: Answer) -> bool:
         scratch, model = self.scratch, self.model
-        formulas = [self.setting.canonical(each) for each in answer.question.formulas()]
-        parts = [Prob(term.given) for term in free_terms(*formulas).values() if isinstance(term, Density)]
-        parts += [part for formula in formulas for part in nonzero_parts(formula)]
-        for part in dict.fromkeys(parts):
-            zero = self._conditions(part)
+        for zero in self._divisors(*answer.question.formulas()):
             scratch.begin()
             with suppress(OverBudget, NoPrior, Refused):
                 scratch.find_all(zero)
-                is_zero = model.order.sign(scratch.evaluate(zero).right) == 0
+                sign = model.order.sign(scratch.evaluate(zero).right)
                 scratch.finish()
-                if is_zero:
+                if sign:
+                    self.nonzero.add(zero)
+                if sign == 0:
                     what = answer.question.target or "the claim"
                     answer.status = "undefined"
                     answer.conclusion = [(*self._why_zero(zero), ". So ", what, " would divide by zero, and is undefined.")]
@@ -124,6 +124,13 @@ class Answerer:
         if not isinstance(part, Prob) or part.given is not SURE:
             return self.setting.canonical(part) if not isinstance(part, Prob) else self.model.measure(*part.events)
         return self.model.measure(both(*[each for each in conjuncts(part.event) if not self.model.is_bare(each)]))
+
+    def _divisors(self, *formulas: Formula) -> list[Formula]:
+        """What the formulas take to be non-zero."""
+        formulas = tuple(map(self.setting.canonical, formulas))
+        parts: list[Formula] = [Prob(term.given) for term in free_terms(*formulas).values() if isinstance(term, Density)]
+        parts += [part for formula in formulas for part in nonzero_parts(formula)]
+        return [each for each in dict.fromkeys(map(self._conditions, parts)) if each not in self.nonzero]
 
     def _why_zero(self, zero: Formula) -> Prose:
         if not isinstance(zero, Conditional) or zero.given is not SURE:
@@ -194,10 +201,7 @@ class Answerer:
                 answer.assumptions = closing.assumptions(work, [])
                 return
         work.round(facts[-1], always=True)
-        written = [
-            self._conditions(part) for part in nonzero_parts(target) if not isinstance(target, Moment) or part != Prob(SURE)
-        ]
-        answer.assumptions = closing.assumptions(work, facts, written)
+        answer.assumptions = closing.assumptions(work, facts, self._divisors(target))
         if outcomes:
             self._tabled(answer, outcomes, facts)
         else:
@@ -256,13 +260,7 @@ class Answerer:
         if statuses.count("underdetermined") > 1:
             raise OverBudget("each part of the claim can hold, but it is not known whether all can together")
         answer.status = min(statuses, key=["refuted", "underdetermined", "holds", "proved"].index)
-        written = [self._conditions(part) for each in stated for side in (each.left, each.right) for part in nonzero_parts(side)]
-        answer.assumptions = closing.assumptions(work, [], written)
-        if not model.all_rows() and answer.status == "proved":
-            divisors = [need for fact in work.writer.facts for need in fact.needs if isinstance(need, Conditional)]
-            answer.assumptions += [
-                ("This needs ", *series([Relation(each, ">", ZERO) for each in dict.fromkeys(divisors)]), ".")
-            ] * bool(divisors)
+        answer.assumptions = closing.assumptions(work, [], self._divisors(*question.formulas()))
         if answer.status == "proved" or (answer.status == "refuted" and question.kind == "decide"):
             answer.conclusion = claimed(question, answer.status == "proved")
         elif not answer.conclusion:

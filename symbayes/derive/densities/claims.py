@@ -10,7 +10,7 @@ from itertools import combinations
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, Name, both, conjuncts, negate, without
-from ...core.formulas import Conditional, Div, Formula, Indexed, Number, Prob, Relation, Term, map_events, map_terms, total
+from ...core.formulas import BayesFactor, Odds, Conditional, Div, Formula, Indexed, Number, Prob, Relation, Term, map_events, map_terms, total
 from ...core.numbers import COMPARISONS
 from ...core.problem import Question
 from ...proof.closed_forms import same
@@ -87,9 +87,14 @@ def _by_cancelling(work: Planner, claim: Relation) -> Fact | None:
     kernel, writer, m = work.kernel, work.writer, work.model.measure
     sides = []
     for side in (claim.left, claim.right):
-        found = [each for each in free_terms(side).values() if isinstance(each, Conditional) and each.given is not SURE]
+        fact = kernel.reflexive(side)
+        for each in free_terms(side).values():
+            if isinstance(each, Odds | BayesFactor):
+                named = kernel.apply("odds", each) if isinstance(each, Odds) else kernel.apply("density-bayes-factor", m, each)
+                fact = kernel.rewrite(fact, [named])
+        found = [each for each in free_terms(fact.right).values() if isinstance(each, Conditional) and each.given is not SURE]
         sides.append(
-            kernel.rewrite(kernel.reflexive(side), [kernel.apply("density-definition", m, *each.events) for each in found])
+            kernel.rewrite(fact, [kernel.apply("density-definition", m, *each.events) for each in found])
         )
     if not same(sides[0].right, sides[1].right):
         return None
@@ -158,6 +163,7 @@ def by_values(work: Planner, answer: Answer, claim: Relation, constraints: Seque
                 writer.show(kernel.equated(dropped, facts[1]), "by ", facts[1] if writer.is_shown(facts[1]) else "algebra")
             return "proved"
         if _is_not_constant(work, claim.left, Div(facts[0].right, facts[1].right)):
+            answer.conclusion = [("The claim is false: ", facts[0].relation, ", and its ratio to the other side is not constant.")]
             return "refuted"
         raise OverBudget("the two sides could not be shown to be proportional")
     if claim.op not in COMPARISONS:

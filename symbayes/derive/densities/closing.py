@@ -25,7 +25,7 @@ from ..working import listed
 from .planner import Planner
 from .posteriors import call_of
 from .simplest import simplest
-from .wording import described, ranges
+from .wording import parameters, ranges
 
 PLAIN_TO_READ = 16  # nodes of an exact value that is repeated in the closing sentence
 MOST_CONDITIONS = 8
@@ -43,9 +43,10 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
             answer.law = call_of(law)
             given = [] if target.given is SURE else ["given ", target.given, ", "]
             stated = Relation(Parameter(name), "~", answer.law)
-            answer.conclusion = [("So ", *given, stated, ": it is ", *described(answer.law), ".")]
+            named = [", with ", *parameters(answer.law)] if DISTRIBUTIONS[answer.law.name].ambiguous else []
+            answer.conclusion = [("So ", *given, stated, *named, ".")]
         else:
-            region = ranges(name, model.region(target.event.key, target.given)) if isinstance(target, Density) else []
+            region = ranges(name, model.region(target.event.key, target.given)) if model.rows[target.event.key] and isinstance(target, Density) else []
             answer.conclusion = [("So ", fact.relation, *region, ", and it is 0 elsewhere." if region else ".")]
         answer.number = None
         if is_numerical:
@@ -114,27 +115,27 @@ def bayes_table(work: Planner, target: Formula, cases: Sequence[Event] = ()) -> 
 
 def assumptions(work: Planner, results: Sequence[Fact], written: Sequence[Formula] = ()) -> list[Prose]:
     """Raises OverBudget if a value found later breaks what an earlier step took for granted."""
-    facts, model = list(ancestry([*work.writer.facts, *results])), work.model
-    values = {key: fact.right for key, fact in work.values.items() if not any(map(model.is_variable, free_terms(fact.right)))}
+    facts, model, order = list(ancestry([*work.writer.facts, *results])), work.model, work.model.order
     laws = {each.line: each for fact in facts for each in fact.grounds if isinstance(each, Law)}
     demanded = [need for law in laws.values() for need in needs(law.distribution)]
-    demanded += [each for fact in facts for each in work.kernel.conditions.get(fact, ())]
-    divisors = [
-        each for fact in facts for each in fact.needs if isinstance(each, Prob) or not work.model.is_random(both(*_events(each)))
-    ]
-    remaining, conditions = free_terms(*[fact.right for fact in results]), {}
-    for relation in [*demanded, *[Relation(each, "!=", ZERO) for each in dict.fromkeys([*written, *divisors])]]:
-        relation = relation.map(lambda side: put(side, values))
-        symbols = free_terms(relation.left, relation.right)
-        if any(key not in remaining and (model.is_variable(key) or not isinstance(t, Parameter)) for key, t in symbols.items()):
-            continue
-        if not symbols and relation.op != "!=" and (sign := model.order.compare(relation.left, relation.right)) is not None:
-            if not COMPARISONS[relation.op](Fraction(sign), Fraction(0)):
-                raise OverBudget(f"the working took {plain(relation)} for granted, which is false")
-        if symbols and (relation.op != "!=" or model.order.sign(relation.left) is None):
-            shown = Relation(simplest(relation.left), relation.op, relation.right) if relation.op == "!=" else relation
-            if size(shown.left) < 3 * PLAIN_TO_READ and not any(integrals(shown.left)):
-                conditions[plain(shown.mirrored() if shown.op == "<=" else shown)] = shown
+    demanded = [need for need in demanded if not any(map(model.is_variable, free_terms(need.left, need.right)))]
+    # A density states its own range; any other result that holds a variable needs its conditions.
+    shown = free_terms(*[fact.right for fact in results if not (isinstance(fact.left, Density) and model.is_bare(fact.left.event))])
+    conditions: dict[str, Relation] = {}
+    for relation in [*demanded, *[each for fact in facts for each in work.kernel.conditions.get(fact, ())]]:
+        gap, op = relation.gap()
+        symbols = free_terms(put(gap, order.values))
+        if not symbols and (sign := order.sign(gap)) is not None and not COMPARISONS[op](Fraction(sign), Fraction(0)):
+            raise OverBudget(f"the working took {plain(relation)} for granted, which is false")
+        if symbols and all(key in shown or not model.is_variable(key) for key in symbols):
+            conditions.setdefault(gathered(gap).key, relation.mirrored() if isinstance(relation.left, Number) else relation)
+    solved_by = [need for fact in facts if fact.left.key in work.solved for need in fact.needs]
+    divided_by = [need for fact in facts for need in fact.needs if isinstance(need, Conditional)]
+    for divisor in [*written, *[need for need in divided_by if need.key in work.values or not model.all_rows()], *solved_by]:
+        value = put(divisor, {key: fact.right for key in free_terms(divisor) if (fact := work.values.get(key))})
+        named = any(model.is_bare(part) for event in _events(divisor) for part in conjuncts(event))
+        if free_terms(put(value, order.values)) and not (named and model.all_rows()) and order.sign(value) is None:
+            conditions.setdefault(divisor.key, Relation(divisor, ">" if isinstance(divisor, Conditional) else "!=", ZERO))
     sentences = _independence(work, facts)
     if conditions:
         more = [", among others"] * (len(conditions) > MOST_CONDITIONS)

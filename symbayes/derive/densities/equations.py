@@ -112,5 +112,4 @@ def _adopt(work: Planner, fact: Fact, lines: list[int]) -> None:
         raise Clash(sorted({*lines, *conflict} - {0}), ("They need ", fact.relation, ", which is not possible."))
     if isinstance(fact.right, Number):
         # The planner can now derive the other priors from this one.
-        wider.values, wider.solved = solver.values | {unknown.key: fact}, solver.solved | {unknown.key}
         work.solver = wider

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...core.errors import OverBudget
-from ...core.events import SURE
+from ...core.events import SURE, Name
 from ...core.formulas import Moment, Parameter, Pow
 from ...core.printing import plain
+from ...proof.density_rules import under
 from ...proof.distributions import TWO
 from ...proof.indices import free_terms
 from ...proof.kernel import Fact
@@ -39,8 +40,12 @@ def derive(work: Planner, term: Moment) -> Fact | None:
         return work.by(linear, "the mean is linear" if variables else "put in what the condition says")
     random = [key for key in variables if key in model.names]
     informed = model.evidence(random, given) is not SURE
-    if random and (any(is_mixture(work, key, given) for key in random) or (x and not informed and model.ancestors([x], given))):
+    if any(is_mixture(work, key, given) for key in random):
         return work.marginal(term, random)
+    if x and not informed and model.ancestors([x], given):
+        name = model.names[work.nearest_cause([x], given)]
+        inner = work.find(under(term, Name(name)))
+        return inner and work.by(kernel.tower(inner, name), "total expectation")
     if worth := model.worth(term):
         work.weights(worth[0], given)
         return work.put_in(kernel.apply("density-mean", term, *worth), "each value times its probability")

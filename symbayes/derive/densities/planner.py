@@ -7,11 +7,11 @@ from collections.abc import Iterable, Sequence
 from ...core import limits
 from ...core.errors import OverBudget
 from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, Not, Or, both, conjuncts, negate, subevents, without
-from ...core.formulas import ZERO, BayesFactor, Conditional, Density, Formula, Moment, Odds, Parameter, Prob, Term
+from ...core.formulas import ZERO, BayesFactor, Conditional, Density, Formula, Moment, Number, Odds, Parameter, Prob, Term
 from ...core.printing import plain
 from ...proof.density_rules import under, within
-from ...proof.distributions import support
-from ...proof.indices import free_terms
+from ...proof.distributions import DISTRIBUTIONS, support
+from ...proof.indices import free_terms, integrals
 from ...proof.kernel import Fact
 from ...proof.model import DATA, ROOT
 from ...proof.regions import Span
@@ -74,7 +74,11 @@ class Planner(Sheet):
             if (left := model.restricted(term.event, term.given)) != term.event or left in (SURE, IMPOSSIBLE):
                 return self.by(self.kernel.apply("density-settled", term, left))
         if (kept := self._relevant(term)) != term.given:
-            return self.by(self.kernel.apply("density-irrelevance", term, kept))
+            shorter = self.kernel.apply("density-irrelevance", term, kept)
+            fact = self.by(shorter)
+            if law := self.laws.get(shorter.right.key):
+                self.laws[term.key] = self.kernel.rewrite(law, [self.kernel.mirror(shorter)], left=True)
+            return fact
         return moments.derive(self, term) if isinstance(term, Moment) else self._conditional(term)
 
     def _relevant(self, term: Conditional | Moment) -> Event:
@@ -114,6 +118,13 @@ class Planner(Sheet):
         if nodes == (ROOT,):
             return self._hypothesis(term)
         if nodes[0] in model.names and not model.rows[nodes[0]]:
+            if self.basis and given is not SURE and model.measure(given, event) in self.basis:
+                return self.bayes(event, given, SURE)
+            if given is SURE and model.measure(event) not in self.basis and self.basis and not model.all_rows():
+                causes = [each.given for each in self.basis if isinstance(each, Conditional) and each.event == event]
+                if causes and isinstance(cause := causes[0], Name) and cause.key in model.names:
+                    region, inner = [()], within(model, term, cause.name)
+                    return self.by(self.kernel.apply("density-marginal", term, cause.name, region, inner))
             raise NoPrior(model.names[nodes[0]])
         evidence = model.evidence(nodes, given)
         if nodes[0] in model.names and model.is_continuous(nodes[0]):
@@ -142,7 +153,9 @@ class Planner(Sheet):
         if isinstance(event, Name):
             self.laws[fact.left.key] = law
             return self.put_in(fact, *described(call), *ranges(event.name, [Span(*support(call))]))
-        return self.put_in(fact, *["impossible for "] * (fact.right == ZERO), *described(call))
+        tail = DISTRIBUTIONS[call.name].tail_words
+        uses_tail = tail and isinstance(fact.left, Prob) and not isinstance(fact.right, Number) and not any(integrals(fact.right))
+        return self.put_in(fact, *["impossible for "] * (fact.right == ZERO), *described(call), *[": " + tail] * bool(uses_tail))
 
     def _compound(self, term: Conditional, parts: Sequence[Event]) -> Fact | None:
         """An event about several variables."""
@@ -217,17 +230,21 @@ class Planner(Sheet):
     def marginal(self, term: Term, nodes: Sequence[str]) -> Fact | None:
         """A sum or an integral over the nearest cause that is not known."""
         model, given = self.model, term.events[-1]
-        causes = model.ancestors(nodes, given)
-        if ROOT in causes:
+        if ROOT in model.ancestors(nodes, given):
             return self.total(term, cases) if (cases := model.cases(nodes, given)) else None
-        cause = next(each for each in causes if each not in model.ancestors(causes, given))
-        if not model.rows[cause]:
-            raise NoPrior(model.names[cause])
+        cause = self.nearest_cause(nodes, given)
         if model.is_continuous(cause):
             return self.integral(term, cause)
         if not (cases := model.values(cause, given)):
             raise OverBudget(f"it needs a sum over the values of {model.names[cause]}, and they are too many")
         return self.total(term, cases)
+
+    def nearest_cause(self, nodes: Sequence[str], given: Event) -> str:
+        causes = self.model.ancestors(nodes, given)
+        cause = next(each for each in causes if each not in self.model.ancestors(causes, given))
+        if not self.model.rows[cause]:
+            raise NoPrior(self.model.names[cause])
+        return cause
 
     def weights(self, cases: Sequence[Event], given: Event) -> list[Term]:
         """Their probabilities. If some are open, the last of those is what the others leave over."""
@@ -245,8 +262,7 @@ class Planner(Sheet):
         if titled:
             self.writer.section("Under each hypothesis")
         self.find_all(*new)
-        if titled:
-            self.writer.section("Put them together")
+        self.writer.section("Put them together")
 
     def total(self, term: Term, cases: Sequence[Event]) -> Fact:
         weights = self.weights(cases, term.events[-1])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, Name, both, conjuncts, without
 from ...core.formulas import ONE, Add, Call, Conditional, Density, Formula, Mul, Parameter, Pow, minus
+from ...proof.closed_forms import gathered
 from ...proof.distributions import TWO, density
 from ...proof.indices import free_terms, integrals
 from ...proof.integrals import family_of, shape_of, split
@@ -101,7 +102,7 @@ def _collected(formula: Formula, x: Parameter, decimals: bool) -> Formula:
     if shape is None:
         return formula
     power, copower, linear, quadratic = shape
-    exponent = simplest(Add(Mul(linear, x), Mul(quadratic, Pow(x, TWO))), decimals)
+    exponent = gathered(Add(Mul(linear, x), Mul(quadratic, Pow(x, TWO))), decimals)
     return neat(
         Mul(Pow(x, simplest(power, decimals)), Pow(minus(ONE, x), simplest(copower, decimals)), Call("exp", exponent)), decimals
     )

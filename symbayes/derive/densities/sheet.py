@@ -46,9 +46,8 @@ class Sheet(Working):
         self.writer.start = "theorems" if self.writer.start == "theorems" else "definitions"
         self.priors: list[Section] = []
         self.open: dict[str, Term] = {}  # what the givens leave unknown
-        numbers = self.solver.book.numbers
         self.values = {key: fact for key, fact in self.values.items() if self._lasts(fact) and (key in self.solved or not basis)}
-        self.laws = {key: fact for key, fact in self.laws.items() if fact in numbers or fact.rule == "law"}
+        self.laws = {key: fact for key, fact in self.laws.items() if key in self.values}
 
     def _lasts(self, fact: Fact) -> bool:
         shown = fact in self.solver.book.numbers or fact.rule == "given"

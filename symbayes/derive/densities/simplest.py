@@ -24,9 +24,11 @@ def neat(formula: Formula, decimals: bool = False) -> Formula:
     if not formula.parts:
         return formula
     parts = [neat(part, decimals) for part in formula.parts]
+    if isinstance(formula, Pow) and isinstance(parts[1], Add):
+        parts[1] = gathered(parts[1], decimals)
     rebuilt = formula.rebuild(parts)
     if all(isinstance(part, Number) for part in parts) and (not isinstance(formula, Pow | Call) or _bits(parts[-1]) < 10):
-        value = constant(rebuilt)
+        value = constant(gathered(rebuilt) if isinstance(formula, Call) and formula.name == "gamma" else rebuilt)
         if value is not None and _bits(Number(value)) <= max(LONG, _bits(rebuilt)):
             return spelled(value, decimals)
     if isinstance(formula, Mul):
@@ -62,15 +64,17 @@ def simplest(formula: Formula, decimals: bool = False) -> Formula:
     if isinstance(collected, Number):
         is_reduced = isinstance(formula, Div) and formula == Div(*map(Number, collected.value.as_integer_ratio()))
         return formula if is_reduced and collected.value.denominator > 1 else collected
-    forms = [neat(formula, decimals)]
+    forms = [arranged := neat(formula, decimals)]
     if _bits(collected) <= max(LONG, 2 * _bits(formula)):
-        if not terms(collected) and size(collected) <= SMALL:
+        if not terms(collected) and size(collected) <= SMALL and not isinstance(collected, Add):
             return formula if collected == formula else collected
-        forms.insert(0, collected)
+        # A sum may read better over one denominator.
+        forms[:0] = [collected, *[gathered(Mul(collected, ONE), decimals)] * isinstance(collected, Add)]
         powers = [abs(constant(node.parts[1]) or 0) for node in walk(collected) if isinstance(node, Pow)]
         if size(collected) <= 3 * SMALL and terms(collected) and max(powers, default=0) <= LOW_DEGREE and _is_rational(collected):
             forms.append(tidy(collected, decimals))
-    best = min(forms, key=size)
+    # Gathering is worth a few more symbols.
+    best = min(forms, key=lambda form: size(form) + (SMALL // 2 if not terms(form) else 4) * (form is arranged))
     return formula if best == formula else best
 
 

@@ -21,7 +21,7 @@ def parameters(law: Call) -> list[Any]:
 
 
 def described(law: Call) -> list[Any]:
-    return [f"{law.name} with ", *parameters(law)]
+    return [f"{law.name} with ", *parameters(law)] if DISTRIBUTIONS[law.name].ambiguous else [law]
 
 
 def observed(sample: Sample, law: Call) -> list[Any]:
