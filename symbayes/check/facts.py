@@ -14,10 +14,12 @@ from ..core.formulas import Call, Formula, Number, Parameter, Pow, Prob, Relatio
 from ..core.numbers import NotRational, evaluate, spelled
 from ..core.printing import plain
 from ..core.problem import Given, Problem, Statement
+from ..worlds.world import World
 from ..worlds.worlds import Worlds
 
 T = TypeVar("T")
 Point = Mapping[str, Fraction]  # the values of some terms in one world
+TINY = Fraction(1, 10**15)
 REMEMBERED = 20_000
 _FLOATS: dict[str, Callable[..., float]] = {name: getattr(math, name) for name in ("exp", "log", "sqrt", "erf", "erfc", "gamma")}
 _FLOATS.update({"pi": lambda: math.pi, "^": math.pow})
@@ -89,13 +91,22 @@ class Facts:
 
     def _sampled(self, wanted: dict[str, Term]) -> list[Point]:
         try:
-            worlds = self.worlds.samples(*wanted.values(), count=2)
+            worlds = self.worlds.samples(*wanted.values(), count=2) or self._only_world(list(wanted.values()))
             found: list[Point] = [{key: world.value(term) for key, term in wanted.items()} for world in worlds]
         except (NotRational, ZeroDivisionError, OverBudget):
             return []
         for key in wanted if len(found) > 1 else ():
             self._fixed[key] = found[0][key] if same(found[0][key], found[1][key]) else None
         return found
+
+    def _only_world(self, wanted: list[Term]) -> list[World]:
+        """Sampling misses the root of a quadratic. A world is as good as two samples if no other gives other values."""
+        world = self.worlds.find(formulas=wanted) if 0 < len(wanted) < 12 and self.givens else None
+        for term in wanted if world else ():
+            for op, shift in ((">", TINY), ("<", -TINY)):
+                if world and self.worlds.find([Relation(term, op, Number(world.value(term).limit_denominator(10**20) + shift))]):
+                    return []
+        return [world, world] if world else []
 
     def fixed(self, term: Term) -> Fraction | None:
         """Its value, if that is the same in every sample."""

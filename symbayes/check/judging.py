@@ -9,6 +9,8 @@ from itertools import islice
 
 from ..core.events import SURE, Event, both
 from ..core.formulas import (
+    ONE,
+    ZERO,
     Call,
     Density,
     Div,
@@ -173,6 +175,8 @@ class Judge(Working):
     def _comparison(self, work: Judged, link: Relation, step: CheckedStep) -> None:
         facts, (left, op, right) = self.facts, link
         a, b = facts.constant(left), facts.constant(right)
+        if link in facts.givens or ((a is None or b is None) and _is_side_condition(link)):
+            return
         true: bool | None
         if op == "propto" and not is_probabilistic(right):
             true = (isinstance(left, Prob) and self.beliefs.agree(Prob(both(*left.events)), right, facts)) or None
@@ -183,7 +187,7 @@ class Judge(Working):
         else:
             true = facts.entails(link)
         if true:
-            step.status = "given" if link in facts.givens else "ok"
+            step.status = "ok"
         elif true is None:
             step.status, step.message = "undecided", ("It could not be decided whether this holds.",)
         elif origin := op in COMPARISONS and (self._follows(link) or (a is None and work.origin)):
@@ -216,7 +220,8 @@ class Judge(Working):
         points = facts.points(left, right)
         true = facts.equal(left, right) if points else facts.entails(equation(left, right))
         if true is None:
-            self._beyond_events(link, step)
+            if link not in facts.givens:
+                self._beyond_events(link, step)
         elif true:
             if left.key not in facts.stated or not is_plain_value(right) or work.origin:
                 step.status, step.rule = "ok", name_rule(link, facts)
@@ -349,6 +354,14 @@ class Judge(Working):
                 beliefs.mend(written, head, origin)
             elif not origin and is_plain_value(side):
                 beliefs.note_rounding(side, head, facts)
+
+
+def _is_side_condition(link: Relation) -> bool:
+    """P(B) > 0 and its like, which any proof may ask for."""
+    low, op, high = link.mirrored() if link.op == ">" else link
+    return (op == "<" and (low == ZERO or (high == ONE and isinstance(low, Prob))) or op == "!=" and high == ZERO) and (
+        all(not side.parts for side in (low, high)) or op == "!="
+    )
 
 
 def _is_beyond_events(node: Formula) -> bool:

@@ -13,9 +13,10 @@ from ..core.events import conjuncts
 from ..core.formulas import Add, Contrast, Div, Formula, Mul, Neg, Pow, Prob, Relation, Term, equation, minus, terms
 from ..core.problem import Independent, Prose
 from .facts import Facts, Point, value
-from .rules import by_algebra, by_independence, forms
+from .rules import by_algebra, by_independence, forms, name_rule
 from .working import EQUALITIES, Working
 
+_BASIC = ("definition", "additivity", "same-event", "counting")
 Vector = dict[str, Fraction]
 
 
@@ -106,10 +107,10 @@ def _proves(lines: list[Relation], goal: Relation, facts: Facts) -> str:
     reached = all(any(by_algebra(end, side) for side in sides) for end in (goal.left, goal.right))
     if goal.op not in EQUALITIES:
         restated = [line for line in lines if line not in (goal, goal.mirrored()) and line not in facts.givens]
-        ordered = goal.op == "!=" or any(line.op not in EQUALITIES for line in lines) or not terms(goal.right)
+        ordered = goal.op in ("!=", "propto") or any(line.op not in EQUALITIES for line in lines) or not terms(goal.right)
         first = bool(lines) and lines[0] in (goal, goal.mirrored()) and lines[-1] not in (goal, goal.mirrored())
         return "missing" if not reached else "asserted" if not restated else "right" if ordered and not first else "unclear"
-    equations = [line for line in lines if line.op in EQUALITIES]
+    equations = [line for line in lines if line.op in EQUALITIES and line not in facts.givens]
     routine, definitions = (_unsaid([goal, *equations], facts, rules) for rules in (("complement",), ("definition", "product")))
     everything = [minus(each.left, each.right) for each in (goal, *equations, *routine, *definitions)]
     points = facts.points(*everything)
@@ -124,13 +125,15 @@ def _proves(lines: list[Relation], goal: Relation, facts: Facts) -> str:
     def restates(line: Relation) -> bool:
         return not others([line]) and bool(gradient(minus(line.left, line.right), points[0]))
 
-    said = others([line for line in equations if line not in facts.givens])
     restated = [line for line in equations if restates(line)]
+    # A claim may be so near a definition that the lines of its proof have its own gradient.
+    basic = [line for line in restated if line not in (goal, goal.mirrored()) and name_rule(line, facts) in _BASIC]
+    said = others(equations) + [wanted] * bool(basic)
     if not (reached or restated):
         return "missing"
     if said and spans([*said, *others(routine)], wanted):
         return "right"
-    concluded = bool(equations) and restates(equations[-1]) and not restates(equations[0])
+    concluded = bool(equations) and restates(equations[-1])
     if said and concluded:
         return "right" if spans([*said, *others(routine + definitions)], wanted) else "unclear"
     if len(lines) > len(equations) and equations and restates(equations[-1]):

@@ -65,9 +65,11 @@ def _goes_with(group: Sequence[Section], chosen: Sequence[Section], facts: Facts
     stated = [
         value(chain.sides[1].formula, {})
         for chain in chains
-        if isinstance(chain.sides[0].formula, Prob) and len(chain.sides) == 2 and is_plain_value(chain.sides[1].formula)
+        if isinstance(chain.sides[0].formula, Prob)
+        and [side.op for side in chain.sides] == ["", "="]
+        and is_plain_value(chain.sides[1].formula)
     ]
-    if sum(each not in facts.given_values for each in stated) > 1:
+    if sum(each not in facts.given_values and each not in facts.quantities for each in stated) > 1:
         return False
     names = {atom.key for atom in atoms(*_formulas(group))}
     return not group[0].numbered and (not names or not names.isdisjoint(known) or _fit(group, facts) > 0.3)

@@ -9,6 +9,11 @@ from .tokens import Token, tokenize
 
 # What stands before a token: nothing; a dollar or &; a line end within a display; the end of a row or a display.
 NONE, CUT, WRAP, BREAK = range(4)
+_REMARK = re.compile(
+    r"(?!Pr|exp|log|sum|odds|sqrt|ln\b)"
+    r"(?:\(\d+\)|[a-zA-Z][a-z]+\b)(?:[^=≈%\n]|=(?=[^()\n]*\))){0,200}$",
+    re.MULTILINE,
+)
 _DISPLAYS = re.compile(r"align|equation|eqnarray|gather|multline|displaymath|IEEE|dmath")
 
 
@@ -40,13 +45,28 @@ def flowing(text: str) -> list[Token]:
             if text[token.end : token.end + 1] == "&":
                 gap, aside = max(gap, WRAP), True
             gap = max(gap, CUT)
-        elif reason or (aside and not (token.text in PROBABILITIES or kind in ("number", "frac", "=", "approx"))):
+        elif (
+            reason
+            or _starts_remark(token, text)
+            or (aside and not (token.text in PROBABILITIES or kind in ("number", "frac", "=", "approx")))
+        ):
             reason, aside = True, False  # in the column after &&
         else:
             aside = False
             token.gap, token.maths, gap = gap, (display or inline) and not token.prose, NONE
             kept.append(token)
+            if kind == ")" and token.prose and [each.kind for each in kept[-3:-1]] == ["(", "number"] and kept[-3].gap >= WRAP:
+                gap = kept[-3].gap  # a row's number, set as text
+                del kept[-3:]
     return kept
+
+
+def _starts_remark(token: Token, text: str) -> bool:
+    """Words set off to the right of a formula, in plain text."""
+    if token.start < 3 or text[token.start - 3 : token.start] != "   " or not _REMARK.match(text, token.start):
+        return False
+    line = text[text.rfind("\n", max(token.start - 300, 0), token.start) + 1 : token.start][-300:]
+    return bool(re.search(r"[\d)] +$", line)) or (len(line) > 30 and line.isspace())
 
 
 def _joins_events(before: list[Token]) -> bool:

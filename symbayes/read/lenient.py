@@ -69,7 +69,19 @@ class LenientParser(Parser):
                 return False
             if token.text in ("exp", "log", "ln"):
                 return token.maths
-            beside = self.glued() or (token.maths and not token.gap) or self.peek().kind in OPERATORS | {")", "="}
+            after = self.peek()
+            last = (
+                not token.gap
+                and token.text not in ("a", "A", "I", "s")
+                and token.text.islower()
+                and isinstance(before, Parameter | Number)
+            )
+            beside = (
+                last
+                and (after.kind != "word" or after.gap or self.is_symbol(1) or self.is_head(1))
+                and after.kind not in (".", "-")
+            )
+            beside = beside or self.glued() or (token.maths and not token.gap) or self.peek().kind in OPERATORS | {")", "="}
             return beside and self.is_symbol() and not (self.sides and not self.glued() and self.peek().kind == "=" and token.gap)
         if token.kind in ("(", "{"):
             return not self._is_aside(before)
@@ -79,8 +91,10 @@ class LenientParser(Parser):
 
     def _ends_in_relation(self) -> bool:
         """Whether what is left of this line holds a sign of its own."""
+        depth = int(self.token.kind == "(")
         for token in self.tokens[self.at + 1 : self.at + 80]:
-            if token.gap >= WRAP or token.kind in RELATIONS:
+            depth += (token.kind == "(") - (token.kind == ")")
+            if token.gap >= WRAP or (token.kind in RELATIONS and depth <= 0):
                 return token.gap < WRAP
         return False
 
@@ -91,7 +105,7 @@ class LenientParser(Parser):
         if self.token.gap == WRAP and self.sides:
             return self._ends_in_relation()
         end = self.closer(1)
-        if not self.sides or self.peek(end + 1).kind not in ("=", "approx"):
+        if not self.sides or self.peek(end + 1).kind not in ("=", "approx") or self.peek(end + 1).gap >= WRAP:
             return False
         space = self.text[self.peek(-1).end : self.token.start]
         if space.count("$") > 1 or len(space) > 2 and space.isspace():
@@ -153,10 +167,12 @@ class LenientParser(Parser):
         if after.kind == "word" and not self.is_head(1) and not self.glued(1) and not self.is_symbol(1):
             # After a dash a word is a remark, unless the formula goes on: 1 - specificity = 0.05
             return self.peek(-1).text == "1" or self.peek(2).kind in OPERATORS | RELATIONS | {")", "}"}
-        if after.kind == "-" or (token.kind == "-" and after.kind == "word" and self.peek(2).kind == "word"):
+        if after.kind == "-" or (
+            token.kind == "-" and after.text in ("a", "A", "I") and self.peek(2).kind == "word" and not self.peek(2).gap
+        ):
             return False
         if token.gap == BREAK and token.kind == "-":
-            return token.maths and not self._ends_in_relation()
+            return (token.maths or self.text.endswith(" " * 8, 0, token.start)) and not self._ends_in_relation()
         return True
 
     def is_times(self) -> bool:

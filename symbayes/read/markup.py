@@ -6,17 +6,19 @@ import re
 from dataclasses import dataclass, field
 
 from ..core.errors import InputError
-from .macros import blank, expand_macros
+from .macros import argument, blank, expand_macros
 
 SUFFIXES = (".tex", ".md", ".markdown", ".rmd", ".qmd", ".txt", ".ipynb")
 _PICTURE = re.compile(r"!\[[^\]\n]*\]\([^)\n]*\)|<img\b[^>]*>|\\include(?:graphics|pdf)\*?(?:\[[^\]\n]*\])?\{[^}\n]*\}")
 _TEX_CODE = re.compile(r"\\begin\{(verbatim|lstlisting|minted|tikzpicture|comment)\}(?:.*?\\end\{\1\}|.*)", re.DOTALL)
+_NOTE = re.compile(r"\\(?:tag\*?(?!\{\d+\})|footnote|marginpar)(?=\{)")
 _TEX_COMMENT = re.compile(r"\\.|%.*")
 _FENCE = re.compile(r"^[ >]*(```+|~~~+)[ \t]*\{?([\w+-]*).*\n((?:.*\n)*?)(?:[ >]*\1.*|.*\Z)", re.MULTILINE)
 _TAGS = "p|b|i|u|em|strong|span|div|font|center|li|ul|ol|mark|code|pre|td|tr|th|table|tbody|thead|a|h[1-6]|details|summary|hr"
 _MARKER = re.compile(
-    r"^[ \t]*(?:>+(?![=>])[ \t]*)*(?:[-*•–][ \t]+"
-    r"|(?:\(?(?:[a-hA-H]|[ivx]{1,4}|\d{1,2}[a-z]?)\)|\d{1,2}\.(?![\d\n]|\Z))[ \t]*(?![ \t]*(?:[-+*/=×·^]|\\[ct]|\(\.?\d)))*",
+    r"^[ \t]*(?:>+(?![=>])[ \t]*)*(?:(?:(?<! {8})[-*]|[-*](?=.*=)|[•–])[ \t]+"
+    r"|(?:\(?(?:[a-hA-H]|[ivx]{1,4}|\d{1,3}[a-z]?)\)|\d{1,2}\.(?![\d\n]|\Z))"
+    r"[ \t]*(?![ \t]*(?:[-+*/×·^]|= *\(\d+\)|\\[ct]|\(\.?\d))){0,4}",
     re.MULTILINE,
 )
 _DRAWN = re.compile(r"^([ \t]*\S.*)\n(.*?)[-─—_]{4,}(.*)\n([ \t]*\S.*)$", re.MULTILINE)
@@ -93,9 +95,20 @@ def _tex(page: Page) -> None:
     if "\\begin{document}" in text:
         preamble, _, body = text.partition("\\begin{document}")
         text = blank(preamble) + " " * 16 + body.partition("\\end{document}")[0]
+    text = _without_notes(text)
     if "\\iffalse" in text:
         text = _blanked(r"\\iffalse\b.*?(?:\\fi\b|\Z)", text, re.DOTALL)
     page.text = _without_markers(text)
+
+
+def _without_notes(text: str) -> str:
+    """Footnotes, and tags that hold more than a number."""
+    pieces, done = [], 0
+    while found := _NOTE.search(text, done):
+        end = argument(text, found.end())[1]
+        pieces += [text[done : found.start()], blank(text[found.start() : end])]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def _without_markers(text: str) -> str:
@@ -134,7 +147,7 @@ def _markdown(page: Page) -> None:
 
         text = re.sub(r"&#?\w{2,8};", lambda found: unescape(found[0]).replace("\n", " "), text)
     text = _without_markers(expand_macros(text))
-    text = re.sub(r"(?m)^([ \t]*)\+(?= +[^=\n]{1,40}= *[\d.]+%?\$? *(?:[^-+*/=\s].*)?$)(?! +[\d(])", r"\1 ", text)
+    text = re.sub(r"(?m)^([ \t]{0,7})\+(?= +[^=\n]{1,40}= *[\d.]+%?\$? *(?:[^-+*/=\s].*)?$)(?! +[\d(])", r"\1 ", text)
     if "*" in text:
         text = _blanked(r"(?<![\w)])\*{2,3}|\*{2,3}(?![\w(])", text)
         text = re.sub(r"(?<!\w)\*([^\W\d]+(?:\*\*[^\W\d]+)*)\*(?!\*\w)", lambda found: f" {found[1].replace('*', '')} ", text)

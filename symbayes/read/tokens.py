@@ -47,7 +47,7 @@ _TOKEN = re.compile(
     | (?P<skip>\\(?:label|tag\*?|hspace\*?|vspace\*?|[hv]?phantom|color|textcolor|colorbox|eqref|ref|cite|bbox)[ ]*{_BRACED}
         |\\(?:left|right)\.|\\(?:stackrel|overset|underset){_BRACED}|[\u200b-\u200f\u2060-\u2064\ufeff\xad\ufe0f])
     | (?P<environment>\\(?:begin|end)[ ]*\{{[^{{}}\n]*\}}(?:\{{[lcr|@\d ]*\}})?)
-    | (?P<row>\\\\\*?\[[-\d. ]+[a-z]{{2}}\])
+    | (?P<row>\\\\(?:\*?\[[-\d. ]+[a-z]{{2}}\]|\*(?=\s*\n)))
     | (?P<sign>{"|".join(map(re.escape, _LONG_SIGNS))})
     | (?P<subscript>\\?_(?:{_BRACED}|\d+|[ijkn](?=[A-Z])|\\(?:text|math)[a-z]*{_BRACED}|\\[a-zA-Z]+|[^\W_]+))
     | (?P<percent>\\?[%％]|\\text\{{\s*\\?%\}})
