@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -13,10 +18,13 @@ from ..core.errors import InputError
 from ..read.files import read_text
 from ..read.problems import read_problem
 from ..write.report_records import report_record
-from .output import Output, output_options
+from .output import BAD_INPUT, SETTLED, UNSETTLED, Output, emit, output_options
 
 if TYPE_CHECKING:
     from ..write.document import Document
+
+CLASS_FORMATS = {"csv": ".csv", "gradescope": ".json"}
+INTERRUPTED = 130
 
 
 def _names(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -40,12 +48,32 @@ def add_report(output: Output, report: Report) -> None:
 @click.option("--name", "names", multiple=True, metavar="NAME=EVENT", callback=_names, help="What a writer's name means.")
 @click.option("--section", default="", metavar="WORDS", help="Check only what stands under the heading with these words.")
 @click.option("--hints", is_flag=True, help="Say where and what each mistake is, but give no answer.")
-@output_options()
+@click.option("--feedback", metavar="DIR", help="Write a page for each file here.")
+@click.option("--summary", metavar="FILE", help="Write the class's mistakes, by frequency, to this file.")
+@click.option("--variants", metavar="DIR", help="In place of --problem: the folder that `handout --variants` wrote.")
+@click.option("--roster", metavar="FILE", help="A CSV file that gives each student's variant.")
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes for a class.  [default: every core, if it is large]")
+@output_options(CLASS_FORMATS)
 def check(
-    work: tuple[str, ...], problems: tuple[str, ...], names: dict[str, str], section: str, hints: bool, output: Output
+    work: tuple[str, ...],
+    problems: tuple[str, ...],
+    names: dict[str, str],
+    section: str,
+    hints: bool,
+    jobs: int | None,
+    output: Output,
+    **places: str | None,
 ) -> None:
-    """Check homework line by line: .tex, .md, .Rmd, .txt or .ipynb."""
+    """Check homework line by line: .tex, .md, .Rmd, .txt or .ipynb.
+
+    Give a folder or a .zip, and -o marks.csv, to mark a whole class.
+    """
+    if any(map(os.path.isdir, problems)):
+        raise click.UsageError("--problem takes a file; for the folder of a handout's variants, use --variants")
     output.protect([*work, *problems])
+    is_class = any(os.path.isdir(each) or each.lower().endswith(".zip") for each in work)
+    if is_class or output.format in CLASS_FORMATS or any(places.values()):
+        _check_class(work, problems, output, names=names, section=section, hints=hints, jobs=jobs or 0, **places)
     try:
         marker = Marker([read_problem(read_text(file), file) for file in problems], names, section, hints)
     except InputError as error:
@@ -56,4 +84,62 @@ def check(
             add_report(output, marker.check(read_text(file), file))
         except InputError as error:
             output.fail(error)
+        except Exception as error:
+            from ..classroom.marks import unexpected
+
+            output.fail(unexpected(error, file))
     output.finish()
+
+
+def _check_class(work: tuple[str, ...], problems: tuple[str, ...], output: Output, **options: Any) -> NoReturn:
+    from ..classroom import mark_class
+    from ..write.formats import as_text
+    from .output import report
+
+    options |= {"format": output.format, "notation": output.notation, "fragment": output.fragment}
+    # JSON on the terminal is sent as it comes, and would run through a bar.
+    shows_bar = sys.stderr.isatty() and not (output.format == "json" and not output.path and sys.stdout.isatty())
+    try:
+        with _progress_bar(shows_bar) as progress:
+            marking = mark_class(work, problems, output.path or emit, progress=progress, **options)
+    except InputError as error:
+        output.path = None  # earlier marks are not replaced by an error
+        output.fail(error)
+        output.finish()
+    except KeyboardInterrupt:
+        emit("interrupted\n", error=True)
+        sys.exit(INTERRUPTED)
+    for failure in marking.errors[:5]:
+        report(failure)
+    emit("".join(f"note: {note}\n" for note in marking.notes), error=True)
+    if output.path:
+        emit(as_text(marking.summary(), "text"), error=True)
+    if marking.errors or any(mark.unreadable for mark in marking.marks):
+        sys.exit(BAD_INPUT)
+    sys.exit(SETTLED if all(mark.verdict == "correct" for mark in marking.marks) else UNSETTLED)
+
+
+@contextmanager
+def _progress_bar(shown: bool) -> Iterator[Callable[[int, int], None]]:
+    if not shown:
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    # It is redrawn from here, as a process that is about to fork should have no second thread.
+    columns = "Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    bar = Progress(*columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False)
+    task, drawn = bar.add_task("", total=None), 0.0
+
+    def advance(done: int, total: int) -> None:
+        nonlocal drawn
+        bar.update(task, completed=done, total=total)
+        if done == total:
+            bar.stop()
+        elif time.monotonic() - drawn > 0.1:
+            drawn = time.monotonic()
+            bar.refresh()
+
+    with bar:
+        yield advance

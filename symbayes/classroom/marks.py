@@ -1,0 +1,178 @@
+"""One submission, marked against its own variant. Whatever goes wrong with it ends in a mark of `review`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from ..check.marking import Marker
+from ..check.report import Part, Report
+from ..core.errors import InputError, OverBudget
+from ..core.printing import Printer
+from ..read.problems import read_problem
+from ..write.formats import as_text
+from ..write.records import error_record, json_line
+from ..write.report_records import report_record
+from ..write.reports import report_document
+from .places import signed
+from .variants import Sheet, Untold, Variants, listing, named_in
+
+MARKERS = 64  # variants that are kept ready at once
+RIVALS = 3  # other variants that wrong work is tried against
+
+
+class Mark(NamedTuple):
+    """One row of the marks."""
+
+    file: str
+    verdict: str
+    answer: str
+    score: Fraction | None
+    out_of: Fraction | None
+    first_wrong: str  # "12", or in a notebook "cell 3"
+    mistakes: tuple[str | None, ...]  # of each wrong step, in order
+    variant: int | None
+    note: str  # what a person must know, such as the reason for `review`
+    scores: tuple[Fraction | None, ...]  # for each problem
+    unreadable: bool
+
+
+class Task(NamedTuple):
+    file: str
+    within: str
+    text: str | InputError
+
+
+class Result(NamedTuple):
+    mark: Mark
+    detail: str  # the report, in the format that was asked for
+    page: str
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """All that a process needs in order to mark."""
+
+    sheet: Sheet = ()
+    variants: Variants | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
+    section: str = ""
+    hints: bool = False
+    notation: Mapping[str, Any] = field(default_factory=dict)
+    detail: str = ""  # "json" or "text"
+    pages: bool = False
+
+
+def unexpected(error: Exception, file: str = "") -> InputError:
+    if isinstance(error, OverBudget):
+        return InputError(f"the file is too much work to check: {error}", file=file)
+    return InputError(f"symbayes failed on this file ({type(error).__name__}), which is no fault of the writer's", file=file)
+
+
+def _sentence(error: InputError) -> str:
+    words = f"line {error.line}: " * bool(error.line) + error.message + f"; {error.hint}" * bool(error.hint)
+    return f"{words if words.startswith('symbayes') else words[:1].upper() + words[1:]}."
+
+
+def _wrong(report: Report) -> list[str | None]:
+    return [step.mistake for step in report.steps if step.status == "wrong"]
+
+
+def _note(report: Report) -> str:
+    plain = Printer()
+    doubts = [step for step in report.steps if step.status in ("unreadable", "undecided")]
+    notes = [f"{f'Cell {s.cell}' if s.cell else f'Line {s.line}'}: {plain.prose(s.message) or s.status}" for s in doubts[:1]]
+    notes += [f"{len(doubts)} steps in all are unreadable or undecided."] * (len(doubts) > 1)
+    notes += [plain.prose(note) for part in report.parts if part.verdict in ("review", "incomplete") for note in part.notes]
+    words = " ".join(dict.fromkeys([*notes, *map(plain.prose, report.notes)]))
+    return words or "The final answer could not be confirmed." * (report.verdict == "review")
+
+
+class Examiner:
+    """Raises InputError if the problems cannot be used."""
+
+    def __init__(self, scheme: Scheme) -> None:
+        self.scheme = scheme
+        self.marker = lru_cache(MARKERS)(self._marker)
+        exercises = self.marker(next(iter(scheme.variants.sheets.values())) if scheme.variants else scheme.sheet).exercises
+        self.problems = [exercise.problem for exercise in exercises]
+        self.out_of = sum((mark for exercise in exercises for mark in exercise.marks), Fraction(0)) or None
+        self.varies = any(problem.varied for problem in self.problems)
+        self.set_for = named_in(" ".join(PurePath(file).parent.name for file, _ in scheme.sheet))
+
+    def _marker(self, sheet: Sheet) -> Marker:
+        scheme = self.scheme
+        return Marker([read_problem(text, file) for file, text in sheet], scheme.names, scheme.section, scheme.hints)
+
+    def mark(self, task: Task) -> Result:
+        variant = None
+        try:
+            if isinstance(task.text, InputError):
+                return self.unread(task.file, task.text)
+            if not task.text.strip():
+                raise InputError("the file is empty")
+            path = f"{task.within}/{task.file}"
+            if variants := self.scheme.variants:
+                variant = variants.told(path, task.text)
+                return self._result(self._against(variants, variant, task.text, task.file), variant)
+            if self.varies or self.set_for:
+                if (named := named_in(f"{path}\n{task.text}")) and named != self.set_for:
+                    raise Untold(f"It says {listing(named)}, whose numbers may not be the problem's; mark it with --variants.")
+            return self._result(self.marker(self.scheme.sheet).check(task.text, task.file))
+        except Untold as reason:
+            return self._result(self._for_review(task.file, str(reason)), variant)
+        except InputError as error:
+            return self.unread(task.file, error, variant)
+        except Exception as error:
+            self.marker.cache_clear()  # what it remembers may be half made
+            return self.unread(task.file, unexpected(error), variant)
+
+    def _against(self, variants: Variants, variant: int, text: str, file: str) -> Report:
+        """A wrong label must not cost marks: work that suits another variant better goes to a person."""
+        sheet = variants.sheets[variant]
+        report = self.marker(sheet).check(text, file)
+        if wrong := len(_wrong(report)):
+            fitting = variants.fitting(text)
+            rivals = [other for other in fitting if [t for _, t in variants.sheets[other]] != [t for _, t in sheet]]
+            for other in rivals[:RIVALS]:
+                if len(_wrong(self.marker(variants.sheets[other]).check(text, file))) < wrong + (variant not in fitting):
+                    raise Untold(f"It should answer variant {variant}, but has the numbers of variant {other}.")
+        return report
+
+    def _for_review(self, file: str, reason: str) -> Report:
+        return Report(file, [Part("", "review", "missing", None, self.out_of, notes=[(reason,)])])
+
+    def unread(self, file: str, error: InputError, variant: int | None = None) -> Result:
+        return self._result(self._for_review(file, _sentence(error)), variant, error)
+
+    def _result(self, report: Report, variant: int | None = None, error: InputError | None = None) -> Result:
+        scheme, first = self.scheme, report.first_wrong
+        scores = tuple(part.score for part in report.parts)
+        mark = Mark(
+            report.file,
+            report.verdict,
+            report.answer,
+            report.score,
+            self.out_of,
+            "" if not first else f"cell {first.cell}" if first.cell else str(first.line),
+            tuple(_wrong(report)),
+            variant,
+            _note(report),
+            scores if len(scores) == len(self.problems) else (None,) * len(self.problems),
+            error is not None,
+        )
+        detail = page = ""
+        if scheme.detail == "json":
+            record = report_record(report) | ({"variant": variant} if scheme.variants else {})
+            detail = json_line(record | ({"error": error_record(error)["error"]} if error else {}))
+        if scheme.pages or scheme.detail == "text":
+            parts = [replace(part, problem=PurePath(part.problem).stem) for part in report.parts]  # not the teacher's folders
+            document = report_document(replace(report, parts=parts, notation=replace(report.notation, **scheme.notation)))
+            document.subtitle = (f"Variant {variant}",) if variant else ()
+            page = signed(as_text(document, "html")) if scheme.pages else ""
+            detail = detail or (as_text(document, "text") if scheme.detail else "")
+        return Result(mark, detail, page)

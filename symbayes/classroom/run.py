@@ -1,0 +1,164 @@
+"""From a class's files to its marks, feedback pages and summary."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError
+from ..read.files import read_text
+from ..write.document import Document
+from ..write.files import encoded, save
+from ..write.formats import SUFFIXES, as_text, render
+from .marks import Examiner, Mark, Scheme, Task
+from .places import Places, page_names, signed
+from .submissions import Collector
+from .summary import Frequency, frequencies, overview_document, summary_document
+from .tables import as_csv, gradescope, marks_csv
+from .variants import read_variants
+
+FORMATS = {**SUFFIXES, "csv": ".csv", "gradescope": ".json"}
+KNOWN_AGAIN = ("csv", "json", "gradescope", "html")  # a second run tells these from submissions
+FILES_A_PROCESS = 50  # fewer are marked sooner than a process starts
+BOM = "\ufeff"  # without it, Excel does not read a CSV file as UTF-8
+Location = str | os.PathLike[str]
+
+
+@dataclass
+class Marking:
+    """`errors` are the feedback pages that could not be written."""
+
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    errors: list[InputError] = field(default_factory=list)
+
+    @property
+    def mistakes(self) -> list[Frequency]:
+        return frequencies(self.marks)
+
+    def summary(self) -> Document:
+        return summary_document(self.marks)
+
+
+def mark_class(
+    work: Location | Iterable[Location],
+    problems: Location | Iterable[Location] = (),
+    output: Location | Callable[[str | bytes], None] | None = None,
+    *,
+    format: str = "",
+    feedback: Location | None = None,
+    summary: Location | None = None,
+    variants: Location | None = None,
+    roster: Location | None = None,
+    names: Mapping[str, str] | None = None,
+    section: str = "",
+    hints: bool = False,
+    notation: Mapping[str, Any] | None = None,
+    fragment: bool = False,
+    jobs: int = 1,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Marking:
+    """Marks every file in `work`: folders, zips and files. The keywords are the options of `symbayes check`.
+
+    `output` is a file, or a function that is given the output piece by piece. `jobs=0` uses every core for a large class.
+    Raises InputError for what stops the whole run, such as a bad problem, and never for one submission.
+    """
+    sources, problem_files = _paths(work), _paths(problems)
+    if variants and problem_files:
+        raise InputError("the variants hold their own problems", "leave out --problem")
+    if roster and not variants:
+        raise InputError("a roster needs the variants that it deals out", "name the handout's folder with --variants")
+    marks_file = None if output is None or callable(output) else Path(output)
+    format = format or _format(marks_file, "csv")
+    summary_format = _format(summary, "text")
+    if format not in FORMATS:
+        raise InputError(f"marks cannot be written as {format!r}", f"choose one of {', '.join(FORMATS)}")
+    if summary and (summary_format == "json" or marks_file and marks_file.resolve() == Path(summary).resolve()):
+        raise InputError("the summary needs a file of its own: .txt, .md, .html, .tex, .pdf or .csv", file=os.fspath(summary))
+    scheme = Scheme(
+        tuple((file, read_text(file)) for file in problem_files),
+        read_variants(Path(variants), os.fspath(roster or "")) if variants else None,
+        names or {},
+        section,
+        hints,
+        notation or {},
+        {"json": "json", "gradescope": "text"}.get(format, "") if output else "",
+        bool(feedback),
+    )
+    examiner, marking = Examiner(scheme), Marking()
+    dealt = [file for sheet in scheme.variants.sheets.values() for file, _ in sheet] if scheme.variants else []
+    places = Places(sources, [*problem_files, *dealt, *_paths(filter(None, (variants, roster)))])
+    held, reports = io.BytesIO(), []
+    send = output if callable(output) else lambda content: held.write(encoded(content))
+
+    with ExitStack() as stack:
+        submissions = Collector(stack, places.skips).collect(sources)
+        pages = page_names(each.name for each in submissions) if feedback else []
+        for path, kind in ((marks_file, format), (summary, summary_format)):
+            if path:
+                places.check(Path(path), kind in KNOWN_AGAIN and not (fragment and kind == "html"))
+        for page in pages:
+            places.check(Path(feedback or "", page))
+        tasks = (Task(each.name, each.within, each.text()) for each in submissions)
+        results = (examiner.mark(task) for task in tasks)
+        if jobs > 1 or (not jobs and len(submissions) >= 2 * FILES_A_PROCESS):
+            from .cores import cores, marked
+
+            results = marked(examiner, tasks, min(jobs or min(cores(), len(submissions) // FILES_A_PROCESS), len(submissions)))
+        progress(0, len(submissions))
+        for index, (mark, detail, html) in enumerate(stack.enter_context(closing(results))):
+            marking.marks.append(mark)
+            if scheme.detail == "json":
+                send(detail)
+            elif scheme.detail:
+                reports.append(detail)
+            if feedback:
+                try:
+                    save({Path(feedback, pages[index]): html})
+                except InputError as error:
+                    marking.errors.append(InputError(error.message, "choose another place after --feedback", file=error.file))
+            progress(index + 1, len(submissions))
+
+    comma = bool(scheme.notation.get("decimal_comma"))
+    if output and format == "csv":
+        send(BOM * bool(marks_file) + marks_csv(marking.marks, comma))
+    elif output and format == "gradescope":
+        send(gradescope(marking.marks, reports, hints))
+    elif output and format != "json":
+        send(_rendered(overview_document(marking.marks), format, fragment))
+    if marks_file:
+        save({marks_file: held.getvalue()})
+    if summary and summary_format == "csv":
+        save({Path(summary): BOM + as_csv([Frequency._fields, *marking.mistakes], comma)})
+    elif summary:
+        save({Path(summary): _rendered(marking.summary(), summary_format, fragment)})
+    if examiner.varies:
+        marking.notes.append("the problem has `vary` lines, and their first values were used; see --variants")
+    if count := places.passed_over:
+        marking.notes.append(f"passed over {count:,} file{'s' * (count > 1)} that an earlier run wrote")
+    return marking
+
+
+def _paths(given: Location | Iterable[Location]) -> list[str]:
+    return [os.fspath(each) for each in ([given] if isinstance(given, str | os.PathLike) else given)]
+
+
+def _format(path: Location | None, default: str) -> str:
+    return next((name for name, suffix in FORMATS.items() if path and suffix == Path(path).suffix.lower()), default)
+
+
+def _rendered(document: Document, format: str, fragment: bool) -> str | bytes:
+    if format != "pdf":
+        text = as_text(document, format, fragment)
+        return signed(text) if format == "html" else text
+    from ..write.pdf import NoPdf
+
+    try:
+        return render(document, format)
+    except NoPdf as error:
+        raise InputError(error.message, error.hint) from None
