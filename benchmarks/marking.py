@@ -1,0 +1,44 @@
+"""Marking a class: time and memory as it grows, on one core. Run: python benchmarks/marking.py"""
+
+from __future__ import annotations
+
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import work
+from processes import Cost, files, symbayes
+
+
+def measure() -> Iterator[tuple[str, str, str]]:
+    with tempfile.TemporaryDirectory() as root:
+        (problem,) = files(root, [work.EXERCISE])
+        marks = Path(root, "marks.csv")
+
+        def cost(source: Path, count: int, *options: str | Path) -> Cost:
+            spent = symbayes("check", source, "--problem", problem, "-o", marks, *options)
+            if marks.read_bytes().count(b"\n") != count + 1:
+                raise RuntimeError(f"{source.name} did not get a row for each file")
+            return spent
+
+        texts = [work.submission(seed)[0] for seed in range(10_000)]
+        folders = {count: Path(root, str(count)) for count in (30, 1_000, 10_000)}
+        for count, folder in folders.items():
+            folder.mkdir()
+            files(folder, texts[:count], ".tex")
+        with zipfile.ZipFile(export := Path(root, "class.zip"), "w", zipfile.ZIP_DEFLATED) as archive:
+            for index, text in enumerate(texts):
+                archive.writestr(f"Student {index}_assignsubmission_file/work.tex", text)
+
+        few, small, large = (cost(folder, count) for count, folder in folders.items())
+        yield "30 submissions to CSV", str(few), "none"
+        yield "1,000 submissions", str(small), "none"
+        yield "10,000 submissions", f"{large}, {large.seconds / small.seconds:.1f} times as long", "11 times, 300 MB"
+        yield "10,000 in a zip", str(cost(export, 10_000)), "300 MB"
+        yield "1,000 with feedback pages", str(cost(folders[1_000], 1_000, "--feedback", Path(root, "pages"))), "none"
+
+
+if __name__ == "__main__":
+    for row in measure():
+        print("{:30}{:42}goal: {}".format(*row))
