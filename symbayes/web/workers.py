@@ -79,7 +79,7 @@ class Workers:
                 spent = time.monotonic() - began
                 if spent > seconds:
                     raise Stopped(f"this takes more than {seconds:g} seconds, which is the workbench's limit")
-                if spent > GRACE and await is_gone():
+                if (spent > GRACE or self._places.locked()) and await is_gone():
                     raise Stopped("the request was withdrawn")
             return worker.connection.recv()
         except (EOFError, OSError):

@@ -3,7 +3,7 @@
 import { Editor, element, showError } from "./editor.js";
 
 const STORE = "symbayes-workbench";
-const PATIENCE = 250; // ms that an edit waits for the answer to the one before it
+const PATIENCE = 500; // ms without typing, after which a slow request gives way to a newer one
 const $ = (id) => document.getElementById(id);
 const setup = await (await fetch("setup.json")).json();
 const examples = [...setup.examples, { id: "own", title: "A problem of your own", problem: "", work: "" }];
@@ -79,13 +79,14 @@ function update(article) {
   [...article.children].forEach((block, at) => block.isEqualNode(before[at]) || before[at].replaceWith(block));
 }
 
-// The first edit goes at once. Those made while it is under way go together, when it is back or has proved slow.
+// The first edit goes at once. Those made while it is under way go together, when it is back or the typing stops.
 function refresh() {
   const { problem: given, work: worked } = example();
   $("restore").hidden = !given || (problem.text === given && work.text === worked);
   $("reveal").textContent = reveal ? "Hints only" : "Show the solution";
   $("result").setAttribute("aria-busy", true);
-  if (underWay) waiting ??= setTimeout(send, PATIENCE);
+  clearTimeout(waiting);
+  if (underWay) waiting = setTimeout(send, PATIENCE);
   else send();
 }
 
