@@ -190,5 +190,10 @@ def test_folding_rounds_only_where_it_can_say_so():
     long = Number(Fraction(3**200, 3**200 + 1))
     assert fold_step(step(1, Prob(E), long)).ops == ("approx",)
     assert fold_step(step(1, long, Number(1), op="<")).sides[0] is long
+    for spoiled in (
+        Add(Number(1), Neg(long)),
+        Div(Parameter("p"), Add(Number(3**200 + 1), Neg(Mul(Number(3**200), Parameter("p"))))),
+    ):
+        assert fold_step(step(1, Prob(E), spoiled)).sides[1] is spoiled
     folded = fold_step(step(1, Prob(E), total(Prob(Name(f"H{i}")) for i in range(50))))
     assert UnicodePrinter()(folded.sides[1]) == "P(H0) + P(H1) + P(H2) + … + P(H49)"

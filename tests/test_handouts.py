@@ -95,6 +95,13 @@ def test_a_question_sheet_lists_every_given_however_many():
     assert all(f"P(E | {name})" in handout(text, format="text").files["questions.txt"] for name in names[::7])
 
 
+def test_a_problem_with_a_distribution_says_what_its_parameters_mean():
+    text = "vary m: 1, 2\nP(H) = 1/2\nX | H ~ Normal(m, 2)\nX | not H ~ Normal(0, 2)\nfind P(H | X=3)"
+    assert "Normal(mean, standard deviation)" in handout(text, format="text").files["questions.txt"]
+    coins = "P(H) = 1/2\nX | H ~ Bernoulli(1/2)\nX | not H ~ Bernoulli(3/4)\ndata X: 1, 1\nfind P(H | data)"
+    assert handout(text, coins, format="moodle", variants=2).files["questions.xml"].count('"numerical"') == 3
+
+
 def test_variants_differ_and_each_file_gives_its_sheets_answer():
     made = handout(SCREENING, format="json", variants=8, seed=3)
     assert len(set(zip(drawn(made, "p"), drawn(made, "s")))) == 8

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,7 @@ from .output import BAD_INPUT, SETTLED, UNSETTLED, emit, notation_options, repor
 @notation_options
 def handout(files: tuple[str, ...], folder: str, **options: Any) -> None:
     """Make a question sheet and a solution sheet from problem files."""
+    gc.set_threshold(100_000)  # every variant lives to the end, so looking for garbage among them only costs time
     try:
         made = make_handout(files, folder, **{name: value for name, value in options.items() if value is not None})
     except InputError as error:

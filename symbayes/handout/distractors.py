@@ -13,7 +13,7 @@ from ..check.mistakes import Mistake, confusions, wrong_answers
 from ..core.errors import OverBudget
 from ..core.formulas import Add, Div, Formula, Mul, Neg, Number, Prob, Term, terms
 from ..core.numbers import NotRational, constant, rounded
-from ..core.problem import Problem, Prose
+from ..core.problem import Law, Problem, Prose
 from ..derive.answer import Answer, Solution
 from ..worlds.worlds import Worlds
 from ..write.document import Text
@@ -40,9 +40,9 @@ def feedback(mistake: Mistake, sentence: Prose) -> Text:
 
 
 def invites_mistakes(answer: Answer) -> bool:
-    """Whether the answer is a number that someone might work out by hand."""
+    """Whether the answer is a number that someone might work out by hand. The known mistakes are about events only."""
     is_number = answer.status == "solved" and answer.result is not None and constant(answer.result) is not None
-    return is_number and answer.number is not None and len(answer.steps) <= MOST_ROWS
+    return is_number and answer.number is not None and len(answer.steps) <= MOST_ROWS and not answer.problem.all(Law)
 
 
 def is_plausible(answer: Answer, value: Fraction) -> bool:

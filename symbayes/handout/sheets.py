@@ -7,8 +7,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..core.problem import Problem
+from ..core.problem import Law, Problem
 from ..derive.answer import Answer, Solution
+from ..proof.distributions import DISTRIBUTIONS
 from ..write.document import Block, Document, Heading, Paragraph, Part, Room, Table, Text
 from ..write.formats import WITH_FIGURES, as_text
 from ..write.problems import Setter, marks_text, part_label
@@ -31,6 +32,13 @@ def total_marks(problems: Sequence[Problem]) -> Fraction | None:
     """None unless every question has marks, as a sum of some would mislead."""
     marks = [question.marks for problem in problems for question in problem.questions]
     return None if None in marks else sum(filter(None, marks), Fraction(0))
+
+
+def _parameters(problem: Problem) -> list[Block]:
+    """Books differ on what Normal(0, 2) means, so a student must be told."""
+    families = [DISTRIBUTIONS[name] for name in dict.fromkeys(law.distribution.name for law in problem.all(Law))]
+    forms = [f"{each.name}({', '.join(each.parameters)})" + f", where {each.remark}" * bool(each.remark) for each in families]
+    return [Paragraph((f"Parameters are in this order: {'; '.join(forms)}.",), "note")] if forms else []
 
 
 class Sheets:
@@ -58,7 +66,9 @@ class Sheets:
     def opening(self, problem: Problem, solved: bool) -> tuple[list[Block], Text]:
         # A student needs every given, however many.
         setter = self.working(problem) if solved else Setter(problem, whole=True)
-        return setter.opening(solved or self.settings.givens or not problem.paragraphs)
+        shows_givens = solved or self.settings.givens or not problem.paragraphs
+        blocks, givens = setter.opening(shows_givens)
+        return blocks + (_parameters(problem) if shows_givens and not solved else []), givens
 
     def question(self, entry: Entry, index: int, givens: Text, solved: bool) -> Paragraph:
         problem = entry.solution.problem

@@ -177,5 +177,6 @@ class SlideWriter(LatexWriter):
             return 1.7 * math.ceil(sum(self.lines(item, self.line - 4) for item in block.items) / across) + 2
         if isinstance(block, Paragraph | Heading):
             extra = (block.aside, block.label) if isinstance(block, Paragraph) else ()
-            return TEXT_LINE * self.lines((*block.text, *extra), self.line - 2) + GAP + 0.5 * any(extra)
+            is_tall = r"\displaystyle" in self.question(block.text)
+            return TEXT_LINE * self.lines((*block.text, *extra), self.line - 2) + GAP + 0.5 * any(extra) + 1.5 * is_tall
         return FRAME

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ..core.events import And, Event, Name, Not, Or, Tally
-from ..core.formulas import Commutative, Dots, Formula, Number, Relation, Term
-from ..core.numbers import approximation
+from ..core.formulas import Commutative, Div, Dots, Formula, Number, Prob, Relation, Term, walk
+from ..core.numbers import approximation, constant
 from ..proof.derivation import Step
 from .document import ELLIPSIS, Chain, Inline, Text
 
@@ -58,28 +58,43 @@ def fold(formula: Formula, number: Callable[[Number], Formula] = lambda number: 
     return formula if all(a is b for a, b in zip(parts, formula.parts)) else formula.rebuild(parts)
 
 
+def _short(number: Number) -> Number:
+    return approximation(number.value, DIGITS)
+
+
+def _bears_rounding(formula: Formula) -> bool:
+    """Sums, products and quotients of positive things keep their accuracy. A difference or a power may lose it all."""
+    nodes = list(walk(formula))
+    if not any(isinstance(node, Number) and is_long(node) for node in nodes):
+        return False
+    if all(isinstance(node, Commutative | Div | Prob) or (isinstance(node, Number) and node.value >= 0) for node in nodes):
+        return True
+
+    def rounded(node: Formula) -> Formula:
+        if isinstance(node, Number):
+            return _short(node) if is_long(node) else node
+        return node.rebuild([rounded(part) for part in node.parts])
+
+    exact, near = constant(formula), constant(rounded(formula))
+    return exact is not None and near is not None and abs(near - exact) * 10 ** (DIGITS - 2) <= abs(exact)
+
+
 def fold_chain(chain: Chain) -> Chain:
     """Long numbers are rounded only in an equation, which then says so: an inequality could become false."""
     if not chain.ops or any(op not in ("=", "approx") for op in chain.ops):
         return Chain(tuple(map(fold, chain.sides)), chain.ops)
-    rounded: list[Number] = []
-
-    def short(number: Number) -> Number:
-        rounded.append(number)
-        return approximation(number.value, DIGITS)
-
     sides: list[Formula] = []
     ops: list[str] = []
     was_rounded = False
     for op, side in zip(("", *chain.ops), chain.sides):
-        rounded.clear()
-        side = fold(side, short)
+        rounded = _bears_rounding(side)
+        side = fold(side, _short) if rounded else fold(side)
         if was_rounded and op == "approx" and len(sides) > 1 and isinstance(side, Number) and isinstance(sides[-1], Number):
             sides[-1] = side  # the line goes on to round the same number itself
         else:
             ops.append("approx" if rounded or was_rounded else op)
             sides.append(side)
-        was_rounded = bool(rounded)
+        was_rounded = rounded
     return Chain(tuple(sides), tuple(ops[1:]))
 
 

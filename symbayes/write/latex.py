@@ -12,6 +12,7 @@ from .breaking import Page, SetStep
 from .document import (
     STATUSES,
     Block,
+    Chain,
     Code,
     Derivation,
     Document,
@@ -69,6 +70,7 @@ MACROS = {
     "room": r"[1]{\par\nopagebreak\vspace*{#1\baselineskip}\filbreak}",
 }
 SIGNS = {"✓": r"\checkmark", "•": r"\bullet", "✗": r"\times", "→": r"\rightarrow", "?": "?"}
+_BEFORE_DISPLAY = re.compile(r"\\(?:ask|asked|remark)\{.*(?=\n\n\\begin\{align\})")
 _LONG_WORD = re.compile(r"\S{30,}")
 
 
@@ -111,6 +113,7 @@ class LatexWriter(Writer):
     def blocks(self, blocks: Sequence[Block]) -> str:
         written = super().blocks(blocks)
         # A display that begins a paragraph would have an empty line above it.
+        written = _BEFORE_DISPLAY.sub(r"\g<0>\\noindent", written)
         return written.replace("\n\n\\begin{align}", "\n\\begin{align}")
 
     def words(self, words: str) -> str:
@@ -125,13 +128,15 @@ class LatexWriter(Writer):
 
     def maths(self, item: Maths, room: float = 0) -> str:
         room = room or self.line * 0.45
+        if not isinstance(item, Chain) and width(whole := self.printer(item).strip()) <= min(room, self.line * 0.45):
+            return f"${whole}$"
         pieces = self.page().breaker(room).maths(item)
         if width(whole := "".join(pieces).strip()) <= min(room, self.line * 0.45):
             return f"${whole}$"
         return "$" + r"\allowbreak ".join(pieces).strip() + "$"
 
     def question(self, text: Text) -> str:
-        """What is asked deserves the whole line, and a fraction of symbols in it is set at full size."""
+        """A question or a result deserves the whole line, and a fraction of symbols in it is set at full size."""
         written = []
         for part in text:
             if isinstance(part, str | Strong | Code):
@@ -155,7 +160,9 @@ class LatexWriter(Writer):
         return rf"\{command}{{{self.text(heading.text)}{self.aside(heading.aside)}}}"
 
     def paragraph(self, paragraph: Paragraph) -> str:
-        text = (self.question if paragraph.style == "question" else self.text)(paragraph.text) + self.aside(paragraph.aside)
+        text = (self.question if paragraph.style in ("question", "result") else self.text)(paragraph.text) + self.aside(
+            paragraph.aside
+        )
         if paragraph.label:
             return rf"\ask{{{self.text((paragraph.label,))}}}{{{text}}}"
         command = {"question": "asked", "result": "result", "note": "remark"}.get(paragraph.style)
