@@ -73,6 +73,12 @@ def test_isolated_values_may_be_irrational():
     assert [plain(each) for each in worlds.range(target).isolated] == ["(5 - sqrt(5)) / 10", "(5 + sqrt(5)) / 10"]
 
 
+def test_a_bound_of_higher_degree_is_not_passed_off_as_a_fraction():
+    worlds, target = ask("independent A, B, C ; P(A) = P(B) ; P(B) = P(C) ; P(A and B and C) >= 1/2 ; find P(A)")
+    with pytest.raises(OverBudget, match="0.793701"):
+        worlds.range(target)
+
+
 def test_a_missing_entry_among_two_hundred_has_exact_bounds():
     worlds, target = ask(evidence(200).replace(" ; P(T7 | not D) = 1/3", ""))
     assert worlds.range(target).low.number == F(2**199, 2**199 + 3)

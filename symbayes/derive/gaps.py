@@ -54,7 +54,7 @@ def _open_value(worlds: Worlds, question: Question, target: Formula) -> Answer:
     try:
         allowed = fixed.range(target)
     except OverBudget:
-        if not pair:
+        if not (pair := pair or _two_found(fixed, target)):
             raise
     if not pair and allowed is None:
         return undecided(worlds, question, f"no distribution was found in which {plain(target)} is defined")
@@ -86,7 +86,9 @@ def _open_value(worlds: Worlds, question: Question, target: Formula) -> Answer:
     else:
         values = [figure(worlds.problem, world.value(target)) for world in pair]
         answer.conclusion.append((*lead, " can be, say, ", *series(values, "or"), "; its exact range was not found."))
-        answer.examples = [example(worlds, w, (caption,), [target], ROWS) for w, caption in zip(pair, ("One case", "Another"))]
+        answer.examples = [
+            example(worlds, w, (caption,), [target], ROWS) for w, caption in zip(pair, ("One case", "Another")) if w.exact
+        ]
     with suppress(OverBudget):
         answer.lacking = [] if worlds.reading.families else _lacking(fixed, target)
     if answer.lacking:
@@ -139,6 +141,17 @@ def _two_worlds(worlds: Worlds, target: Formula) -> list[World]:
     """In which the target differs, lower first; or none."""
     by_value = {world.value(target): world for world in worlds.samples(target)}
     return [by_value[min(by_value)], by_value[max(by_value)]] if len(by_value) > 1 else []
+
+
+def _two_found(worlds: Worlds, target: Formula) -> list[World]:
+    """The same by search, for givens that the sampler cannot meet. The worlds may be irrational."""
+    with suppress(OverBudget):
+        if first := worlds.find(formulas=[target]):
+            value, margin = round(first.value(target), 6), Fraction(1, 10**4)
+            for op, bound in ((">", value + margin), ("<", value - margin)):
+                if other := worlds.find([Relation(target, op, Number(bound))]):
+                    return [first, other] if op == ">" else [other, first]
+    return []
 
 
 def _extent(worlds: Worlds, allowed: Range) -> Prose:

@@ -129,7 +129,7 @@ def infimum(theory: Theory, formula: Formula, start: World, least: Fraction | No
         world = theory.find(Query([Relation(formula, "<", Number(bound))]), attempts=0)
         return None if world is None else min(bound, world.value(formula))
 
-    if least is not None and below(least + tiny) is not None:
+    if least is not None and below(least + tiny / least.denominator**4) is not None:
         return Real(least, Number(least))
     high = start.value(formula) + (0 if start.exact else tiny)
     for low in (Fraction(0), Fraction(-1), Fraction(-1000), -HUGE, -1 / tiny):
@@ -145,10 +145,10 @@ def infimum(theory: Theory, formula: Formula, start: World, least: Fraction | No
             return Real(low, Number(low))
         # The simplest fraction in the gap is the best guess; halving the gap after each makes sure of progress.
         guess, quarter = simplest(low, high), (high - low) / 4
-        if guess != tried and guess.denominator**2 * (high - low) < 4:
-            tried = guess
-            if (value := below(guess + tiny)) is None:
-                low = guess + tiny
+        if guess != tried and guess.denominator**2 * (high - low) < (4 if guess.denominator < 10**4 else Fraction(1, 100)):
+            tried, close = guess, tiny / guess.denominator**4  # any number is within 1/d^2 of some fraction n/d
+            if (value := below(guess + close)) is None:
+                low = guess + close
             elif (value := below(guess)) is None:
                 return Real(guess, Number(guess))
             else:
@@ -169,7 +169,8 @@ def _checked(theory: Theory, formula: Formula, low: Fraction, high: Fraction) ->
     end = _identify(low, max(high - low, Fraction(1, 10**60)))
     if end is None or not end.quadratic:
         return None
-    under, close = (Relation(minus(formula, VALUE), "<", Number(gap)) for gap in (0, _tiny(theory, formula)))
+    tolerance = _tiny(theory, formula) / max(map(abs, end.quadratic)) ** 6  # far closer than such a root comes by chance
+    under, close = (Relation(minus(formula, VALUE), "<", Number(gap)) for gap in (0, tolerance))
     if theory.find(Query([*end.naming(VALUE), under]), attempts=0) or not theory.find(
         Query([*end.naming(VALUE), close]), attempts=0
     ):

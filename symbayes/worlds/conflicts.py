@@ -86,14 +86,14 @@ def fewest_lines(
         if isinstance(each, Given | Grouping | Independent | Network) and id(each) not in dropped:
             by_line.setdefault(each.line, []).append(each)
 
-    allowance = STATEMENTS
+    allowance, price = STATEMENTS, 0
 
     def clashing(lines: Sequence[int]) -> bool:
         nonlocal allowance
         if allowance < 0:
             return False
         kept = [each for line in sorted(lines) for each in by_line[line]]
-        allowance -= len(kept)
+        allowance -= max(len(kept), price)
         return clash(kept)
 
     def needed(base: list[int], lines: list[int], check: bool) -> list[int]:
@@ -113,6 +113,7 @@ def fewest_lines(
         lines = row if clashing(row) else lines
     elif len(lines) > SUBSETS // 2 and len(near := _upstream(theory, by_line)) < len(lines) and clashing(near):
         lines = near
+    price = len(lines) ** 2 // 30  # each line left out is one more unknown, so a check costs more than its length
     best, budget = needed([], lines, False), SUBSETS
     for size in range(1, len(best)):
         budget -= comb(len(lines), size)
