@@ -320,7 +320,7 @@ def test_the_bar_is_only_for_a_terminal():
     assert "classroom" in imports and not re.search(r"\| +(rich|sympy|multiprocessing)$", imports, re.MULTILINE)
     ours, theirs = pty.openpty()
     shown = b""
-    with subprocess.Popen(command, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
+    with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm"}):
         os.close(theirs)
         with suppress(OSError):
             while piece := os.read(ours, 4096):

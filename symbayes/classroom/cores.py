@@ -15,13 +15,8 @@ from itertools import islice
 from ..core.errors import InputError
 from .marks import Examiner, Result, Scheme, Task
 
-BATCH_FILES, BATCH_CHARACTERS = 25, 50_000
 MOST_PROCESSES = 60  # Windows allows no more
 _examiner: Examiner  # of a worker process
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _start(scheme: Scheme) -> None:
@@ -38,19 +33,7 @@ def _start(scheme: Scheme) -> None:
 
 
 def _mark(batch: list[Task]) -> list[Result]:
-    return [_examiner.mark(task) for task in batch]
-
-
-def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
-    batch, size = [], 0
-    for task in tasks:
-        batch.append(task)
-        size += len(task.text) if isinstance(task.text, str) else 0
-        if len(batch) >= BATCH_FILES or size >= BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return list(_examiner.mark_batch(batch))
 
 
 def _pool(examiner: Examiner, processes: int) -> ProcessPoolExecutor:
@@ -70,11 +53,7 @@ def _one_by_one(examiner: Examiner, tasks: Iterable[Task]) -> Iterator[Result]:
                 yield examiner.unread(waiting.popleft().file, InputError("the process that was checking this file stopped"))
 
 
-def marked(examiner: Examiner, tasks: Iterable[Task], processes: int) -> Generator[Result, None, None]:
-    if processes < 2:
-        yield from map(examiner.mark, tasks)
-        return
-    batches = _batches(tasks)
+def marked(examiner: Examiner, batches: Iterator[list[Task]], processes: int) -> Generator[Result, None, None]:
     while True:
         sent: deque[list[Task]] = deque()
         futures: deque[Future[list[Result]]] = deque()

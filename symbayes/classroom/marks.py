@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from ..write.reports import report_document
 from .places import signed
 from .variants import Sheet, Untold, Variants, listing, named_in
 
-MARKERS = 64  # variants that are kept ready at once
+BATCH_FILES, BATCH_CHARACTERS = 25, 200_000
 RIVALS = 3  # other variants that wrong work is tried against
 
 
@@ -67,6 +67,18 @@ class Scheme:
     pages: bool = False
 
 
+def batched(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    batch, size = [], 0
+    for task in tasks:
+        batch.append(task)
+        size += len(task.text) if isinstance(task.text, str) else 0
+        if len(batch) >= BATCH_FILES or size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def unexpected(error: Exception, file: str = "") -> InputError:
     if isinstance(error, OverBudget):
         return InputError(f"the file is too much work to check: {error}", file=file)
@@ -97,7 +109,7 @@ class Examiner:
 
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
-        self.marker = lru_cache(MARKERS)(self._marker)
+        self.marker = cache(self._marker)
         exercises = self.marker(next(iter(scheme.variants.sheets.values())) if scheme.variants else scheme.sheet).exercises
         self.problems = [exercise.problem for exercise in exercises]
         self.out_of = sum((mark for exercise in exercises for mark in exercise.marks), Fraction(0)) or None
@@ -108,7 +120,12 @@ class Examiner:
         scheme = self.scheme
         return Marker([read_problem(text, file) for file, text in sheet], scheme.names, scheme.section, scheme.hints)
 
-    def mark(self, task: Task) -> Result:
+    def mark_batch(self, batch: Iterable[Task]) -> Iterator[Result]:
+        """Each batch starts afresh, so that no result depends on which process had it, and memory does not grow."""
+        self.marker.cache_clear()
+        return map(self._mark, batch)
+
+    def _mark(self, task: Task) -> Result:
         variant = None
         try:
             if isinstance(task.text, InputError):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,10 +15,10 @@ from ..read.files import read_text
 from ..write.document import Document
 from ..write.files import encoded, save
 from ..write.formats import SUFFIXES, as_text, render
-from .marks import Examiner, Mark, Scheme, Task
+from .marks import Examiner, Mark, Result, Scheme, Task, batched
 from .places import Places, page_names, signed
-from .submissions import Collector
-from .summary import Frequency, frequencies, overview_document, summary_document
+from .submissions import Collector, Submission
+from .summary import Frequency, files_text, frequencies, overview_document, summary_document
 from .tables import as_csv, gradescope, marks_csv
 from .variants import read_variants
 
@@ -104,12 +104,7 @@ def mark_class(
                 places.check(Path(path), kind in KNOWN_AGAIN and not (fragment and kind == "html"))
         for page in pages:
             places.check(Path(feedback or "", page))
-        tasks = (Task(each.name, each.within, each.text()) for each in submissions)
-        results = (examiner.mark(task) for task in tasks)
-        if jobs > 1 or (not jobs and len(submissions) >= 2 * FILES_A_PROCESS):
-            from .cores import cores, marked
-
-            results = marked(examiner, tasks, min(jobs or min(cores(), len(submissions) // FILES_A_PROCESS), len(submissions)))
+        results = _results(examiner, submissions, jobs)
         progress(0, len(submissions))
         for index, (mark, detail, html) in enumerate(stack.enter_context(closing(results))):
             marking.marks.append(mark)
@@ -137,11 +132,23 @@ def mark_class(
         save({Path(summary): BOM + as_csv([Frequency._fields, *marking.mistakes], comma)})
     elif summary:
         save({Path(summary): _rendered(marking.summary(), summary_format, fragment)})
+    if count := sum(mark.unreadable for mark in marking.marks):
+        marking.notes.append(f"{files_text(count)} could not be read; the marks give the reason for each")
     if examiner.varies:
         marking.notes.append("the problem has `vary` lines, and their first values were used; see --variants")
     if count := places.passed_over:
-        marking.notes.append(f"passed over {count:,} file{'s' * (count > 1)} that an earlier run wrote")
+        marking.notes.append(f"passed over {files_text(count)} that an earlier run wrote")
     return marking
+
+
+def _results(examiner: Examiner, submissions: list[Submission], jobs: int) -> Generator[Result, None, None]:
+    batches = batched(Task(each.name, each.within, each.text()) for each in submissions)
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if (processes := min(jobs or min(available, len(submissions) // FILES_A_PROCESS), len(submissions))) > 1:
+        from .cores import marked
+
+        return marked(examiner, batches, processes)
+    return (result for batch in batches for result in examiner.mark_batch(batch))
 
 
 def _paths(given: Location | Iterable[Location]) -> list[str]:

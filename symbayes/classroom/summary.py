@@ -30,7 +30,7 @@ def frequencies(marks: Sequence[Mark]) -> list[Frequency]:
     return sorted(rows, key=lambda row: (-row.files, -row.times, row.mistake))
 
 
-def _files(count: int) -> str:
+def files_text(count: int) -> str:
     return f"{count:,} file{'s' * (count != 1)}"
 
 
@@ -38,12 +38,12 @@ def summary_document(marks: Sequence[Mark]) -> Document:
     """It names no student, so it can be shown to the class."""
     verdicts = Counter(mark.verdict for mark in marks)
     counts = ", ".join(f"{verdicts[verdict]:,} {words}" for verdict, words in VERDICTS.items() if verdicts[verdict])
-    blocks: list[Block] = [Paragraph((f"{_files(len(marks))}: {counts}.",))]
+    blocks: list[Block] = [Paragraph((f"{files_text(len(marks))}: {counts}.",))]
     if scores := [mark.score for mark in marks if mark.score is not None]:
         figures: list[Fraction] = [mean(scores), median(scores), marks[0].out_of or Fraction(0)]
         average, middle, out_of = (number(round(figure, 2)) for figure in figures)
         blocks.append(
-            Paragraph((f"Over the {_files(len(scores))} with a score: mean {average}, median {middle}, out of {out_of}.",))
+            Paragraph((f"Over the {files_text(len(scores))} with a score: mean {average}, median {middle}, out of {out_of}.",))
         )
     if rows := frequencies(marks):
         cells = [[(row.description,), (f"{row.files:,}",), (f"{row.times:,}",)] for row in rows]

@@ -112,8 +112,8 @@ def _check_class(work: tuple[str, ...], problems: tuple[str, ...], output: Outpu
     for failure in marking.errors[:5]:
         report(failure)
     emit("".join(f"note: {note}\n" for note in marking.notes), error=True)
-    if output.path:
-        emit(as_text(marking.summary(), "text"), error=True)
+    if output.path and output.path.is_file():
+        emit(as_text(marking.summary(), "text"))
     if marking.errors or any(mark.unreadable for mark in marking.marks):
         sys.exit(BAD_INPUT)
     sys.exit(SETTLED if all(mark.verdict == "correct" for mark in marking.marks) else UNSETTLED)
