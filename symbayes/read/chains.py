@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..core.errors import InputError, OverBudget
-from ..core.formulas import Add, Div, Formula, Number, Parameter, Term, terms
+from ..core.events import Name
+from ..core.formulas import Add, Density, Div, Formula, Number, Parameter, Term, terms
 from .arithmetic import FACTORS
 from .cursor import Scope
 from .layout import BREAK, WRAP
 from .lenient import LenientParser, Side
-from .spellings import FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS, word_set
+from .spellings import DISTRIBUTION_NAMES, FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS, word_set
 from .tokens import Token
 
 _REMARK = re.compile(
@@ -76,12 +77,31 @@ class ChainReader(LenientParser):
 
     def _opens_formula(self) -> bool:
         after = self.peek()
+        if self._opens_law():
+            return True
         if after.gap == BREAK or not (
             after.kind in RELATIONS or after.kind in OPERATORS or after.kind == "~" or self.token.maths
         ):
             return False
         before = self.peek(-1)
         return self.is_symbol() or (after.kind == "=" and (bool(self.token.gap) or before.kind != "word"))
+
+    def _opens_law(self) -> bool:
+        """theta | X=7 ~ Beta(9, 5)"""
+        if self.token.kind != "word" or self.peek().kind != "|":
+            return False
+        for ahead in range(3, 30):
+            token = self.peek(ahead)
+            if token.kind == "~":
+                return self.peek(ahead + 1).text.lower() in DISTRIBUTION_NAMES and self.peek(ahead + 2).kind == "("
+            if token.gap >= WRAP or token.kind in ("end", "|", "(", ")"):
+                break
+        return False
+
+    def _law_subject(self) -> Side:
+        name, _ = self.take(), self.take()
+        self.depth, self.in_event = 0, False
+        return Side(Density(Name(name.text), self.event()), "", *self.place(name))
 
     def _attempt(self) -> None:
         first, start = self.token, self.at
@@ -109,7 +129,7 @@ class ChainReader(LenientParser):
             return
         try:
             if not self.sides:
-                self.sides.append(self._side(""))
+                self.sides.append(self._law_subject() if self._opens_law() else self._side(""))
             while op := self._link():
                 if (side := self._right_side(op)) is None:
                     break
