@@ -47,6 +47,14 @@ class Beliefs:
             self.repairs.setdefault(1 - wrong, (minus(ONE, right), line))
             self.repairs[wrong] = right, line
 
+    def mend_parts(self, right: Formula, wrong: Formula, line: int) -> None:
+        """The part of a line of arithmetic that slipped may be used again by itself."""
+        if type(right) is type(wrong) and len(right.parts) == len(wrong.parts):
+            differing = [(a, b) for a, b in zip(right.parts, wrong.parts) if value(a, {}) != value(b, {})]
+            for a, b in differing if len(differing) < len(right.parts) else ():
+                self.mend(value(b, {}), a, line)
+                self.mend_parts(a, b, line)
+
     def note_rounding(self, rounded: Formula, exact: Formula, facts: Facts) -> None:
         """The exact side may itself hold rounded numbers, whose spans are passed on."""
         written, points = value(rounded, {}), facts.points(exact)
@@ -141,14 +149,14 @@ class Beliefs:
         written = number.value
         if self.roundings and written in self.roundings:
             return self._rounded(number)
-        if written in exact or not (is_decimal(number) or written >= 10):
+        if written in exact or written in facts.given_values or not (is_decimal(number) or written >= 10):
             return None
         digits = precision(number.text)[1]
         # A given as short as 0.25 is copied, not rounded.
         worked = exact if digits > 1 else [each for each in exact if 1000 % each.denominator or each not in facts.given_values]
         if new and (span := hull(number, worked)) and (written not in kept or digits > 1):
             return span
-        if written in kept or written in facts.given_values or written in facts.quantities or not is_decimal(number):
+        if written in kept or written in facts.quantities or not is_decimal(number):
             return None
         if digits > 1:
             return window(number) if new else hull(number, facts.quantities)

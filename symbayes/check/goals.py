@@ -124,61 +124,77 @@ def _statements(target: Formula, judge: Judge) -> Iterator[tuple[Judged, list[in
 
 
 def _value_outcome(target: Formula, question: Question, judge: Judge, sections: Sequence[Section]) -> Outcome:
-    facts, allowed = judge.start, terms(*question.in_terms_of).keys()
-    meaningful = bool(facts.points(target))
-
-    def is_answer(side: Formula) -> bool:
-        if question.in_terms_of:
-            used = terms(side).items()
-            return all(key in allowed or (isinstance(t, Prob) and Prob(~t.event, t.given).key in allowed) for key, t in used)
-        return not is_probabilistic(side) and target.key not in terms(side)
-
-    labelled = None
-    for work, others in _statements(target, judge):
-        if ends := [at for at in others if is_answer(work.sides[at])]:
-            steps = work.steps[: max(ends[-1], 1)]
-            if any(step.status == "undecided" for step in steps) and not meaningful:
-                return Outcome("unclear")
-            sound = all(step.status in ("ok", "rounded", "given") for step in steps)
-            labelled = Outcome("right" if sound or Beliefs().agree(target, work.sides[ends[-1]], facts) else "wrong")
-            break
-    if not meaningful:
+    facts = judge.start
+    labelled, place = _labelled(target, question, judge)
+    if not facts.points(target):
         return labelled or Outcome("unclear", ("The answer could not be checked.",))
-    loose = [chain for section in sections for chain in section.loose if not terms(chain.sides[0].formula)]
-    if cued := [chain for chain in loose if _ANSWER.search(chain.lead) and _could_answer(chain, target)]:
+    loose = [chain for section in sections for chain in section.loose if _could_answer(chain, target)]
+    cued = [chain for chain in loose if chain.start > place and _ANSWER.search(chain.lead)]
+    # With several questions, a number that has no label cannot be held against any one of them.
+    sole = len(facts.problem.questions) == 1 and len(targets(question, facts)) == 1
+    if cued and sole and not (labelled and _is_on_the_way(cued[-1].sides[0].formula, facts)):
         stated = _in_a_sentence(cued[-1], target, judge)
         return stated if not labelled or stated.answer == "wrong" else labelled
     if labelled:
         return labelled
-    for work in reversed(judge.judged):
-        if not is_probabilistic(*work.sides) and _is_exactly(work.sides[-1], target, facts, work):
-            return Outcome("right")
+    unlabelled = [work for work in judge.judged if not is_probabilistic(*work.sides)]
     last = max((work.chain.start for work in judge.judged), default=-1)
-    closing = [chain for chain in loose if chain.start > last and _could_answer(chain, target)]
-    if any(_is_exactly(chain.sides[0].formula, target, facts) for chain in closing):
+    closing = [chain for chain in loose if chain.start > last]
+    if any(_is_exactly(work.sides[-1], target, facts, work) for work in unlabelled) or any(
+        _is_exactly(chain.sides[0].formula, target, facts) for chain in (closing if sole else loose) + cued
+    ):
         return Outcome("right")
-    if judge.judged and not is_probabilistic(*(final := judge.judged[-1]).sides) and not closing:
+    guess = _unlabelled(target, judge, closing, sections) if sole else None
+    return guess or Outcome("missing", ("The work does not reach a value for ", target, "."))
+
+
+def _labelled(target: Formula, question: Question, judge: Judge) -> tuple[Outcome | None, int]:
+    """What the last chain that gives the target a value comes to, and where it is."""
+    allowed = terms(*question.in_terms_of).keys()
+
+    def is_answer(side: Formula) -> bool:
+        if not question.in_terms_of:
+            return not is_probabilistic(side) and target.key not in terms(side)
+        used = terms(side).items()
+        return all(key in allowed or (isinstance(t, Prob) and Prob(~t.event, t.given).key in allowed) for key, t in used)
+
+    for work, others in _statements(target, judge):
+        if ends := [at for at in others if is_answer(work.sides[at])]:
+            statuses = {step.status for step in work.steps[: max(ends[-1], 1)]}
+            right = statuses <= {"ok", "rounded", "given"} or Beliefs().agree(target, work.sides[ends[-1]], judge.start)
+            return Outcome("right" if right else "wrong" if statuses & {"wrong", "carried"} else "unclear"), work.chain.start
+    return None, -1
+
+
+def _is_on_the_way(side: Formula, facts: Facts) -> bool:
+    """Whether a number is something that a right solution would work out before its answer."""
+    needed = (known for known in facts.quantities if known not in facts.given_values)
+    return any(Beliefs().agree(Number(known), side, facts) for known in needed)
+
+
+def _unlabelled(target: Formula, judge: Judge, closing: list[Chain], sections: Sequence[Section]) -> Outcome | None:
+    """The work ends in a number that is not right. It is wrong if it is clearly meant as the answer."""
+    facts, final = judge.start, judge.judged[-1] if judge.judged else None
+    if final and not is_probabilistic(*final.sides) and not closing:
+        end = final.sides[-1]
         if final.origin:
             return Outcome("wrong")
-        end = final.sides[-1]
         if _ANSWER.search(final.chain.lead) or re.fullmatch("ans(wer)?", final.chain.sides[0].formula.key, re.IGNORECASE):
             return _in_a_sentence(final.chain, target, judge)
-        # A last line with no label is the answer, unless it is something needed on the way.
-        on_the_way = any(
-            Beliefs().agree(Number(known), end, facts) for known in facts.quantities if known not in facts.given_values
-        )
-        if not on_the_way and confusion_in(target, end, facts, Beliefs()):
+        if _is_on_the_way(end, facts):
+            return None
+        if confusion_in(target, end, facts, Beliefs()):
             return _in_a_sentence(final.chain, target, judge)
-        if not on_the_way and 0 < (value(end, {}) or 0) < 1 and value(end, {}) not in facts.given_values:
+        if 0 < (value(end, {}) or 0) < 1 and value(end, {}) not in facts.given_values:
             return Outcome("unclear", ("The last line has no label. If it is meant as ", target, ", it is wrong."))
-    if len(closing) == 1 and not judge.judged and len(sections[-1].text.split()) < 4:
+    if len(closing) == 1 and not final and len(sections[-1].text.split()) < 4:
         return _in_a_sentence(closing[0], target, judge)
-    if concluded := [chain for chain in closing if _CONCLUDES.search(chain.lead)]:
+    if concluded := [chain.sides[0] for chain in closing if _CONCLUDES.search(chain.lead)]:
         if any(work.origin for work in judge.judged):
             return Outcome("wrong")
-        if value(concluded[-1].sides[0].formula, {}) not in judge.seen | facts.given_values.keys() or not judge.judged:
-            return Outcome("unclear", (f"Line {concluded[-1].sides[0].line} may be meant as the answer; if so, it is wrong.",))
-    return Outcome("missing", ("The work does not reach a value for ", target, "."))
+        if not final or value(concluded[-1].formula, {}) not in judge.seen | facts.given_values.keys():
+            return Outcome("unclear", (f"Line {concluded[-1].line} may be meant as the answer; if so, it is wrong.",))
+    return None
 
 
 def _could_answer(chain: Chain, target: Formula) -> bool:

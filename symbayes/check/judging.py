@@ -136,7 +136,9 @@ class Judge(Working):
         if link.op == "~" or any(map(_is_beyond_events, (*walk(link.left), *walk(link.right)))):
             self._beyond_events(link, step)
         elif context.foreign and (names := [atom for atom in atoms(link.left, link.right) if atom.key in context.foreign]):
-            self._quoted(link, step, (names[0], " matches no event of the problem, so this could not be checked."))
+            self._quoted(
+                link, step, context.restore((names[0], " matches no event of the problem, so this could not be checked."))
+            )
         elif (unknown := self.letters.unknown(link.left, link.right)) and not (
             context.open and is_probabilistic(link.left, link.right)
         ):
@@ -326,6 +328,8 @@ class Judge(Working):
             beliefs.mend(facts.constant(found.taken), found.term, step.line)
         elif link.op in EQUALITIES and is_probabilistic(link.left) and is_probabilistic(link.right):
             step.example = restore(counterexample(link.left, link.right, facts))
+        if not has_terms(link.left) and not has_terms(link.right):
+            beliefs.mend_parts(link.left, link.right, step.line)
         if diagnosis.miscopied:
             beliefs.mend(*diagnosis.miscopied, step.line)
         work.origin = step.line

@@ -97,6 +97,10 @@ class Matcher:
         self.best: list[tuple[float, Match]] = []
         self.trials = 0
 
+    @property
+    def exhausted(self) -> bool:
+        return self.trials > limits.NAME_TRIALS
+
     def search(self, names: Mapping[str, tuple[str, str]], general: Callable[[Relation], bool]) -> list[Match]:
         """The best readings. `names` holds each open name's spelling and description; a `general` link is true in any."""
         self.names = names
@@ -124,7 +128,7 @@ class Matcher:
         return [match for _, match in sorted(self.best, key=lambda each: each[0])] or [dict(self.fixed)]
 
     def _extend(self, match: Match, depth: int, cost: float) -> None:
-        if self.best and (cost > self.best[0][0] + TIE or self.trials > limits.NAME_TRIALS):
+        if self.best and (cost > self.best[0][0] + TIE or self.exhausted):
             return
         if depth == len(self.order):
             cost += 0 if self.reaches(match) else NO_ANSWER
@@ -167,6 +171,7 @@ class Matcher:
             if any(event is None for event in meant):
                 line.costs[meant] = UNJUDGED_LINE
             else:
+                self.trials += 5
                 line.costs[meant] = (
                     0 if roughly_true(line.link.map(lambda side: renamed(side, match)), self.facts) else FALSE_LINE
                 )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from ..core.errors import InputError
-from ..core.formulas import Formula, Prob, terms, walk
+from ..core.formulas import Formula, Number, Prob, terms, walk
 from ..read.homework import Section
 from ..read.sums import atoms
 from .facts import Facts, is_probabilistic, value
@@ -72,7 +72,21 @@ def _goes_with(group: Sequence[Section], chosen: Sequence[Section], facts: Facts
     if sum(each not in facts.given_values and each not in facts.quantities for each in stated) > 1:
         return False
     names = {atom.key for atom in atoms(*_formulas(group))}
-    return not group[0].numbered and (not names or not names.isdisjoint(known) or _fit(group, facts) > 0.3)
+    if group[0].numbered or (chosen[0].numbered and group[0].line > 1):
+        old = {value(node, {}) for formula in _formulas(chosen) for node in walk(formula)} | {
+            *facts.given_values,
+            *facts.quantities,
+        }
+        asked = [question.target for question in facts.problem.questions]
+        asks = any(chain.sides[0].formula in asked for chain in chains)
+        written = [node.value in old for formula in _formulas(group) for node in walk(formula) if isinstance(node, Number)]
+        return (
+            len(facts.problem.questions) > 1
+            and bool(names)
+            and names <= known | set(facts.variables)
+            and (asks or 2 * sum(written) >= len(written))
+        )
+    return not chosen[0].numbered and (not names or not names.isdisjoint(known) or _fit(group, facts) > 0.3)
 
 
 def _without_strays(sections: list[Section], facts: Facts) -> list[Section]:
@@ -116,9 +130,7 @@ def share_out(sections: list[Section], problems: Sequence[Facts]) -> list[list[S
         for group in groups if best else ():
             own = max(range(len(problems)), key=lambda q: _fit(group, problems[q]) + 0.01 * (q == p)) == p  # noqa: B023
             again = group[0].numbered and _fit(group, facts) >= max(_fit(best, facts), 1) and any(s.items for s in group)
-            if group is best or (
-                id(group) not in owners and own and (again or (not best[0].numbered and _goes_with(group, best, facts)))
-            ):
+            if group is best or (id(group) not in owners and own and (again or _goes_with(group, best, facts))):
                 mine += group
         shares.append(_without_strays(mine, facts))
     return shares

@@ -14,6 +14,8 @@ _REMARK = re.compile(
     r"(?:\(\d+\)|[a-zA-Z][a-z]+\b)(?:[^=≈%\n]|=(?=[^()\n]*\))){0,200}$",
     re.MULTILINE,
 )
+# A dollar before a digit is money, unless another closes it on its line.
+_CLOSED = re.compile(r"\d[^$\n]{0,600}\$(?!\d)|(?!\d)(?:[^$\n]|\n(?![ \t]*\n)){0,2000}\$")
 _DISPLAYS = re.compile(r"align|equation|eqnarray|gather|multline|displaymath|IEEE|dmath")
 
 
@@ -27,14 +29,15 @@ def flowing(text: str) -> list[Token]:
         if kind == "line":
             lines, reason = lines + 1, False
             inline &= lines < 2
-            gap = max(gap, WRAP if (display and lines < 2) or inline else BREAK)
+            gap = max(gap, CUT if inline else WRAP if display and lines < 2 else BREAK)
             continue
         lines = 0
         if reason and kind == "$" and token.text == "$":
             continue
         if kind == "$":
             if token.text in ("$", "\\(", "\\)"):
-                inline, gap = token.text == "\\(" or (token.text == "$" and not inline), max(gap, CUT)
+                opens = token.text == "\\(" or (token.text == "$" and not inline and _CLOSED.match(text, token.end) is not None)
+                inline, gap = opens, max(gap, CUT)
             else:
                 display, inline, gap = token.text == "\\[" or (token.text == "$$" and not display), False, BREAK
         elif kind == "environment":

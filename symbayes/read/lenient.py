@@ -108,7 +108,7 @@ class LenientParser(Parser):
         if not self.sides or self.peek(end + 1).kind not in ("=", "approx") or self.peek(end + 1).gap >= WRAP:
             return False
         space = self.text[self.peek(-1).end : self.token.start]
-        if space.count("$") > 1 or len(space) > 2 and space.isspace():
+        if space.count("$") > 1 or "\n" in space or len(space) > 2 and space.isspace():
             return True
         if any(token.kind in ("word", "+", "-", "*") for token in self.tokens[self.first : self.at]) or space == "\\,":
             return False

@@ -1,0 +1,74 @@
+"""From steps and answers to a verdict and a score."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from ..core.errors import OverBudget
+from ..read.chains import Chain, Unreadable
+from ..read.homework import Homework, Section
+from .exercise import Exercise
+from .facts import is_probabilistic, numbers
+from .goals import Outcome, outcome
+from .judging import Judge
+from .mistakes import MISTAKES
+from .report import CheckedStep, Part
+
+SLIP, MISTAKE, UNFINISHED = Fraction(1, 4), Fraction(1, 2), Fraction(1, 2)  # as shares of a question's marks
+
+
+def _steps(item: Chain | Unreadable, judge: Judge) -> list[CheckedStep]:
+    if isinstance(item, Unreadable):
+        message = (f"This could not be read: {item.reason}.",)
+        return [CheckedStep(item.line, item.column, "unreadable", source=item.text, message=message)]
+    try:
+        return judge.judge(item)
+    except OverBudget as error:
+        last = item.sides[-1]
+        return [CheckedStep(last.line, last.column, "undecided", source="…", message=(f"This was not checked: {error}.",))]
+
+
+def _unread(sections: Sequence[Section], work: Homework) -> str:
+    first, last = (sections[0].line, sections[-1].line + sections[-1].text.count("\n")) if sections else (0, 0)
+    places = (("a picture", work.pictures), ("code", work.code))
+    return next((f"{what} on line {line}" for what, lines in places for line in lines if first <= line <= last), "")
+
+
+def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Homework) -> Part:
+    judge.deciding = any(question.kind == "decide" for question in exercise.questions)
+    # Arithmetic with no probability in it belongs to the work if its result is used later.
+    for chain in reversed([chain for section in sections for chain in section.chains]):
+        sides = [side.formula for side in chain.sides]
+        if is_probabilistic(*sides) or any(n.value > 12 and n.value in judge.seen for n in numbers(*sides)):
+            judge.seen.update(number.value for number in numbers(*sides))
+    written = [step for section in sections for item in section.items for step in _steps(item, judge)]
+    outcomes = [outcome(question, judge, sections) for question in exercise.questions]
+    steps = written + [each.step for each in outcomes if each.step]
+    notes = judge.notes + [judge.context.restore(each.note) for each in outcomes if each.note]
+    answers, statuses = {each.answer for each in outcomes}, {step.status for step in steps}
+    unfinished = "missing" in answers if outcomes else statuses <= {"given"}
+    if unread := unfinished and _unread(sections, work):
+        notes.append((f"There is {unread}, which was not read.",))
+    if not steps:
+        notes.append(("No formula was found." if sections else "No part of the file seems to be about this problem.",))
+    if "wrong" in statuses:
+        verdict = "incorrect"
+    elif statuses & {"undecided", "unreadable"} or answers & {"unclear", "wrong"} or unread or not written:
+        verdict = "review"
+    else:
+        verdict = "incomplete" if "missing" in answers else "correct"
+    answer = "wrong" if "wrong" in answers else "right" if answers == {"right"} else "missing"
+    out_of = sum(exercise.marks, Fraction(0)) if outcomes else None
+    score = None if verdict == "review" or not outcomes else _score(exercise.marks, outcomes, steps)
+    titles = [section.title for section in sections if section.title]
+    return Part(exercise.problem.file, verdict, answer, score, out_of, titles, steps, notes=notes)
+
+
+def _score(marks: Sequence[Fraction], outcomes: Sequence[Outcome], steps: Sequence[CheckedStep]) -> Fraction:
+    """Each original mistake costs once, and what is carried from it costs nothing."""
+    worked = any(step.status in ("ok", "rounded", "carried") for step in steps)
+    shares = {"right": Fraction(1), "wrong": Fraction(worked), "missing": UNFINISHED * worked, "unclear": UNFINISHED * worked}
+    earned = sum((worth * shares[each.answer] for worth, each in zip(marks, outcomes)), Fraction(0))
+    cost = sum(SLIP if step.mistake and MISTAKES[step.mistake].slip else MISTAKE for step in steps if step.status == "wrong")
+    return max(earned - cost * sum(marks, Fraction(0)) / len(marks), Fraction(0))
