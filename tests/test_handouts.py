@@ -14,9 +14,11 @@ from tex import needs_tex, needs_xetex, overflow, words_of
 
 from symbayes.cli import main
 from symbayes.core.errors import InputError
+from symbayes.core.formulas import Number
 from symbayes.core.numbers import constant
 from symbayes.derive.solve import solve
 from symbayes.handout import make_handout
+from symbayes.handout.pitfalls import Pitfalls
 from symbayes.handout.planted import planted
 from symbayes.read.problems import read_problem
 from symbayes.worlds.worlds import Worlds
@@ -130,6 +132,17 @@ def test_draws_where_a_mistake_gives_the_right_number_are_rejected():
     # With a prior of one half, leaving out the priors does no harm.
     made = handout("vary p: 0.2, 0.5, 0.1\nP(D) = p\nP(T|D) = 0.9\nP(T|not D) = 0.23\nfind P(D|T)", variants=6)
     assert set(drawn(made, "p")) == {Fraction(1, 5), Fraction(1, 10)}
+
+
+@pytest.mark.parametrize(
+    "text", [SCREENING, "vary p: 0.1\n" + UNION.replace("0.1", "p"), "vary p: 1/10\n" + MACHINES.replace("1/10", "p")]
+)
+def test_the_recipe_for_a_draw_agrees_with_its_distribution(text):
+    pitfalls = Pitfalls(solve(read_problem(text)))
+    other = read_problem(text, values={"p": Number(Fraction(2, 13))})
+    (world,), values = Worlds(other).samples(count=1), pitfalls._values(other)
+    assert pitfalls.recipe and len(pitfalls.terms) > 5
+    assert all(values[key] == pytest.approx(world.value(term)) for key, term in pitfalls.terms.items())
 
 
 def test_a_variant_keeps_a_decimal_comma():

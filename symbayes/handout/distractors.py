@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Mapping
-from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..check.facts import Facts
-from ..check.mistakes import Mistake, confusions, wrong_answers
-from ..core.errors import OverBudget
-from ..core.formulas import Add, Div, Formula, Mul, Neg, Number, Prob, Term, terms
-from ..core.numbers import NotRational, constant, rounded
-from ..core.problem import Law, Problem, Prose
-from ..derive.answer import Answer, Solution
-from ..worlds.worlds import Worlds
+from ..check.mistakes import Mistake, wrong_answers
+from ..core.formulas import Prob
+from ..core.numbers import constant, rounded
+from ..core.problem import Law, Prose
+from ..derive.answer import Answer
 from ..write.document import Text
 from ..write.folding import MOST_ROWS, fold_text
 
@@ -59,45 +53,3 @@ def distractors(answer: Answer) -> list[Distractor]:
         if not any(look_alike(wrong.value, other, answer.problem.notation.digits) for other in taken):
             found.append(Distractor(wrong.mistake, wrong.value, feedback(wrong.mistake, wrong.sentence)))
     return found
-
-
-def _roughly(formula: Formula, point: Mapping[str, float]) -> float:
-    """Floats will do to tell whether two numbers look alike, and a handout compares many thousands."""
-    if isinstance(formula, Term):
-        return point[formula.key]
-    if isinstance(formula, Number):
-        return float(formula.value)
-    parts = [_roughly(part, point) for part in formula.parts]
-    if isinstance(formula, Div):
-        return parts[0] / parts[1] if parts[1] else math.nan
-    if isinstance(formula, Neg):
-        return -parts[0]
-    return sum(parts) if isinstance(formula, Add) else math.prod(parts) if isinstance(formula, Mul) else math.nan
-
-
-class Pitfalls:
-    """The ways to get a problem wrong. They are found once, and then only evaluated for each draw of its numbers."""
-
-    def __init__(self, solution: Solution) -> None:
-        facts = Facts(solution.problem)
-        self.ways: list[tuple[Formula, dict[Formula, Mistake]]] = []
-        for answer in filter(invites_mistakes, solution):
-            target = answer.question.target
-            assert target is not None
-            wrong = {each.formula: each.mistake for each in reversed(confusions(target, facts, depth=1))}
-            self.ways.append((target, {way: mistake for way, mistake in wrong.items() if facts.constant(way) is not None}))
-        self.terms = terms(*(formula for target, ways in self.ways for formula in (target, *ways)))
-
-    def coincidences(self, problem: Problem) -> list[Mistake]:
-        """The mistakes that give a right number in this draw, once for each way in which they do."""
-        found = []
-        for world in Worlds(problem).samples(count=1) if self.ways else []:
-            point = dict.fromkeys(self.terms, math.nan)
-            for key, term in self.terms.items():
-                with suppress(ArithmeticError, NotRational, OverBudget):
-                    point[key] = float(world.value(term))
-            for target, ways in self.ways:
-                if math.isfinite(right := _roughly(target, point)):
-                    margin = float(tolerance(Fraction(right), problem.notation.digits)) + 1e-15
-                    found += [mistake for way, mistake in ways.items() if abs(_roughly(way, point) - right) <= margin]
-        return found

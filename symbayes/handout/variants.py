@@ -15,7 +15,7 @@ from ..core.printing import plain
 from ..core.problem import Problem
 from ..derive.answer import Solution
 from ..read.problems import read_problem
-from .distractors import Pitfalls
+from .pitfalls import Pitfalls
 
 SURVEY = 12  # draws that are looked at before any is judged against the others
 # The best outcomes first: a draw is kept only if it does as well as the best.
