@@ -238,6 +238,11 @@ def test_an_input_is_never_overwritten_and_nothing_else_is_written(file):
     assert [path.name for path in source.parent.iterdir()] == ["solutions.txt"] and source.read_text() == SCREENING
 
 
+def test_variants_left_from_an_earlier_run_are_pointed_out(file):
+    assert "earlier" not in run(file, "-o", file.parent / "out", "--variants", 2).output
+    assert "variant-002" in run(file, "-o", file.parent / "out", "--variants", 1).output
+
+
 def test_without_tex_the_latex_is_written(file, monkeypatch):
     monkeypatch.setenv("PATH", "")
     result = run(file, "-o", file.parent / "out", "--format", "pdf")

@@ -77,6 +77,15 @@ def make_handout(problems: Iterable[str | Path | Problem], folder: str | Path | 
     if folder is not None:
         inputs = [source.file if isinstance(source, Problem) else source for source in sources]
         save({Path(folder, name): content for name, content in handout.files.items()}, [*inputs, builder.layout.file])
+        # A student could be marked against a problem that is no longer on the sheet.
+        older = [
+            path
+            for path in sorted(Path(folder).glob("variant-*/*.bayes"))
+            if f"{path.parent.name}/{path.name}" not in handout.files
+        ]
+        if older and handout.files:
+            more = f", as are {len(older) - 1} more" * (len(older) > 1)
+            handout.remarks.append(Remark(str(older[0]), 0, f"this is left from an earlier handout{more}"))
     return handout
 
 

@@ -46,7 +46,8 @@ def save(files: Mapping[Path, str | bytes], inputs: Iterable[str | Path] = ()) -
         for path, draft in drafts.items():
             draft.replace(path)
     except OSError as error:
-        raise InputError(f"cannot write here: {error.strerror}", "choose another place after -o", file=str(path)) from None
+        why = "a file stands where a folder is needed" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write here: {why}", "choose another place after -o", file=str(path)) from None
     finally:
         for draft in drafts.values():
             if os.path.exists(draft):
