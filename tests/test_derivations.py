@@ -169,3 +169,11 @@ def test_a_long_chain_takes_a_few_steps_a_node():
     (answer,) = solve(f"network {' -> '.join(f'X{i}' for i in range(size + 1))}; P(X0) = 1/2; {'; '.join(rows)}; find P(X{size})")
     assert answer.exact == sympy.Rational(2, 3) - sympy.Rational(7, 10) ** size / 6
     assert len(answer.steps) <= 3 * size
+
+
+def test_a_variable_that_stands_alone_means_each_of_its_values():
+    declared = "variable X: 1, 2, 3; variable Y: a, b; "
+    table, proof = solve(declared + "independent X, Y; P(X) = 1/3; P(Y=a) = 0.4; find P(X, Y); prove P(X|Y) = P(X)")
+    assert Printer()(table.entries["2, b"]) == "1/5" and len(table.entries) == 6
+    assert proof.status == "proved"
+    assert solve(declared + "independent B, X, A; prove independent A, B given X")[0].status == "proved"

@@ -33,6 +33,7 @@ from ..core.formulas import (
 )
 from ..core.polynomials import Polynomial, as_formula, combine, degree, multiply
 from ..core.problem import Independent, Network
+from ..proof.algebra import leading
 from ..proof.kernel import Fact, Refused
 from ..proof.signs import POSITIVE
 from ..worlds.linear import Echelon
@@ -44,6 +45,7 @@ from .working import Working, listed
 
 MOST_REGIONS = 70
 MOST_COLUMNS = 700
+ELIMINATION = 80_000  # entries updated in one stage
 # The degree of the scale, whether every summand holds a given, and whether multipliers speak of one variable each.
 STAGES = [(0, 1, 0), (0, 0, 0), (1, 1, 1), (2, 1, 1), (1, 1, 0), (2, 1, 0), (1, 0, 1), (1, 0, 0)]
 NORM: tuple[str, ...] = ("norm",)  # the row that keeps the multipliers from all being zero
@@ -173,7 +175,7 @@ class Prover:
                 signed.append(Column(factor.factors, group, multiply(gaps, factor.polynomial), strict and factor.strict))
         if len(free) > 2 * MOST_COLUMNS or len(signed) + len(scales) > MOST_COLUMNS:
             raise OverBudget("too many products")
-        equations = Echelon([column.polynomial for column in free])
+        equations = Echelon([column.polynomial for column in free], leading, ELIMINATION)
         rows: list[Polynomial] = []
         for column in scales:
             rest = equations.split(combine([(-1, multiply(column.polynomial, claim))]))[0]

@@ -7,27 +7,22 @@ from graphlib import TopologicalSorter
 from itertools import combinations, islice, product
 
 from ..core.errors import OverBudget
-from ..core.events import Event, both, conjuncts, negate
+from ..core.events import Event, both, negate
 from ..core.formulas import Prob, Relation
 from ..core.logic import Logic
 from ..core.problem import Grouping, Independent, Network, Question
 from ..proof.rules import RULES
+from ..worlds.structure import cases
 
 MOST_RELATIONS = 150
 MOST_NODES = 4  # of a network whose independences are written out
 
 
-def _choices(logic: Logic, event: Event) -> list[Event]:
-    """The event, for each outcome of any variable that it names."""
-    parts = [logic.outcomes[part.key] if logic.is_variable(part) else (part,) for part in conjuncts(event)]
-    return [both(*each) for each in islice(product(*parts), MOST_RELATIONS + 1)]
-
-
 def _product_rules(logic: Logic, statement: Independent) -> Iterator[tuple[list[Prob], Event]]:
-    for given in [each for condition in statement.conditions for each in _choices(logic, condition)]:
+    for given in [each for condition in statement.conditions for each in cases(logic, condition)]:
         for size in range(2, len(statement.items) + 1):
             for group in combinations(statement.items, size):
-                for events in product(*[_choices(logic, item) for item in group]):
+                for events in product(*[cases(logic, item) for item in group]):
                     yield [Prob(event, given) for event in events], given
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
+from itertools import product
 
 from ..core.errors import OverBudget
 from ..core.events import SURE
@@ -31,9 +32,7 @@ class Finder:
     def __init__(self, solver: Solver, question: Question) -> None:
         assert question.target is not None
         self.solver, self.question, self.logic = solver, question, solver.logic
-        self.target, self.targets = question.target, [question.target]
-        if isinstance(self.target, Prob) and self.logic.is_variable(self.target.event):
-            self.targets = [Prob(each, self.target.given) for each in self.logic.outcomes[self.target.event.key]]
+        self.target, self.targets = question.target, solver.instances(question.target)
         self.wanted = list(terms(*self.targets).values())
         self.basis = list(terms(*question.in_terms_of).values())
         self.parameters = [term for term in terms(*self.targets, *solver.premises.sides).values() if isinstance(term, Parameter)]
@@ -165,9 +164,9 @@ class Finder:
         answer = self.solver.accept(work, self.question, "solved")
         answer.bayes_table = table
         results = [fact.right if (value := constant(fact.right)) is None else Number(value) for fact in facts]
-        if isinstance(self.target, Prob) and self.targets[0] is not self.target:
-            values = self.logic.declared[self.target.event.key].values
-            answer.entries = {plain(value): result for value, result in zip(values, results)}
+        if self.targets[0] is not self.target:
+            values = product(*[self.logic.declared[key].values for key in self.solver.worlds.reading.bare(self.target)])
+            answer.entries = {", ".join(map(plain, case)): result for case, result in zip(values, results)}
             answer.conclusion = tabled(work, facts)
             return answer
         answer.result, answer.number = results[0], constant(results[0])
@@ -181,6 +180,8 @@ class Finder:
     def _bayes_table(self, work: Working) -> BayesTable | None:
         """Prior, likelihood, product and posterior of each hypothesis, when there are more than two and all are numbers."""
         target = self.targets[0]
+        if not isinstance(self.target, Prob) or self.solver.worlds.reading.bare_in(self.target.given):
+            return None
         if not isinstance(target, Prob) or target.given is SURE or (point := self.logic.point(target.event)) is None:
             return None
         cases = self.logic.outcomes[point[0]]

@@ -34,7 +34,7 @@ BASES = ("whole", "fewest", "plain")
 class Prover:
     def __init__(self, solver: Solver, question: Question) -> None:
         self.solver, self.question = solver, question
-        self.claims = relations(solver.logic, question)
+        self.claims = [each for claim in relations(solver.logic, question) for each in _for_each_value(solver, claim)]
         self.sides = [side for claim in self.claims for side in (claim.left, claim.right)]
 
     def prove(self) -> Answer | None:
@@ -210,6 +210,10 @@ class Prover:
         margin = constant(substitute(gap, {each.left.key: each.right for each in using})) if op != "=" else None
         result = kernel.combine(claim, [(Number(margin), [])] if margin else [], using)
         return writer.show(result, *(["compare " if len(facts) > 1 else "by ", *listed(facts)] if facts else ["arithmetic"]))
+
+
+def _for_each_value(solver: Solver, claim: Relation) -> list[Relation]:
+    return [each._replace(op=claim.op) for each in solver.worlds.reading.each_value(claim._replace(op="="))]
 
 
 def _length(work: Working) -> int:

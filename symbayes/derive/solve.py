@@ -47,17 +47,16 @@ def _answer(solver: Solver, question: Question) -> Answer:
         return Finder(solver, question).answer() or verdicts.unsolved(worlds, question)
     from .proving import Prover
 
-    counterexample = verdicts.refuted(worlds, question)
-    if counterexample and question.kind == "prove":
+    if question.kind == "prove" and (counterexample := verdicts.refuted(worlds, question)):
         return counterexample
     try:
         prover = Prover(solver, question)
     except OverBudget:
         return verdicts.unproved(worlds, question)
-    if proof := None if counterexample else prover.prove():
-        return proof
     if question.kind == "decide" and (opposite := prover.refute(by_values=True)):
         return opposite
+    if (question.kind == "prove" or not worlds.counterexample(question.claim)) and (proof := prover.prove()):
+        return proof
     verdict = verdicts.unproved(worlds, question)
     if question.kind == "decide" and verdict.status == "refuted" and (opposite := prover.refute(by_values=False)):
         opposite.examples = verdict.examples

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core.errors import OverBudget
-from ..core.events import SURE, subevents
+from ..core.events import SURE
 from ..core.formulas import ZERO, Contrast, Formula, Prob, Relation, nonzero_parts, terms
-from ..core.problem import Independent, Problem, Question
+from ..core.problem import Given, Independent, Problem, Question
 from ..proof.kernel import Fact, Kernel, Refused
 from ..proof.premises import Premises
 from ..proof.writer import Book, Writer
+from ..worlds.structure import cases
 from ..worlds.worlds import Worlds
 from .answer import Answer
 from .links import Links
@@ -32,8 +33,8 @@ class Solver:
     @property
     def premises(self) -> Premises:
         if self._premises is None:
-            vacuous = {id(given) for given in self.worlds.vacuous}
-            self._premises = Premises(self.problem, self.logic, [s for s in self.problem.statements if id(s) not in vacuous])
+            others = [each for each in self.problem.statements if not isinstance(each, Given)]
+            self._premises = Premises(self.problem, self.logic, [*others, *self.worlds.givens])
         return self._premises
 
     def links(self, question: Question, formulas: list[Formula], strict: bool = False) -> Links:
@@ -57,17 +58,23 @@ class Solver:
                 self._forced[formula.key] = False
         return self._forced[formula.key]
 
+    def instances(self, formula: Formula) -> list[Formula]:
+        """P(X | A) stands for one probability for each value of the variable X."""
+        if not self.logic.declared:
+            return [formula]
+        return [each.left for each in self.worlds.reading.each_value(Relation(formula, "=", ZERO))]
+
     def written(self, question: Question) -> list[Formula]:
         """What the question, and any statement of independence, takes to be non-zero."""
-        written = [part for formula in question.formulas() for part in nonzero_parts(formula)]
+        formulas = [each for formula in question.formulas() for each in self.instances(formula)]
+        written = [part for formula in formulas for part in nonzero_parts(formula)]
         if isinstance(question.claim, Independent):
-            written += [Prob(each) for each in question.claim.conditions]
+            written += [Prob(case) for each in question.claim.conditions for case in cases(self.logic, each)]
         if question.kind != "find":
-            for statement in self.problem.all(Independent):
-                for given in statement.conditions:
-                    plain = given is not SURE and not any(map(self.logic.is_variable, subevents(given)))
-                    if plain and self.worlds.defined(Prob(SURE, given)):
-                        written.append(Prob(given))
+            stated = [each for statement in self.problem.all(Independent) for each in statement.conditions if each is not SURE]
+            written += [
+                Prob(case) for each in stated for case in cases(self.logic, each) if self.worlds.defined(Prob(SURE, case))
+            ]
         return written
 
     def attempt(self, question: Question, method: Callable[[Working], Any]) -> tuple[Working, Any] | None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ..core.formulas import Add, Call, Div, Formula, Mul, Neg, Number, Pow, Relation, Term, minus, product, terms, total, walk
 from ..core.numbers import constant
-from ..core.polynomials import Polynomial, combine, is_zero, multiply, ratio
+from ..core.polynomials import Monomial, Polynomial, combine, is_zero, multiply, ratio
 
 
 def is_rational(formula: Formula) -> bool:
@@ -33,12 +35,16 @@ def equal(a: Formula, b: Formula) -> bool:
     return bool(gap == 0 or sympy.expand(gap) == 0 or sympy.simplify(gap) == 0)
 
 
+def leading(monomials: Iterable[Monomial]) -> Monomial:
+    return max(monomials, key=lambda monomial: (len(monomial), monomial))
+
+
 def quotient(top: Polynomial, bottom: Polynomial) -> Polynomial | None:
     """The exact quotient, if there is one."""
-    lead = max(bottom, key=lambda monomial: (len(monomial), monomial))
+    lead = leading(bottom)
     result: Polynomial = {}
     while top:
-        highest = max(top, key=lambda monomial: (len(monomial), monomial))
+        highest = leading(top)
         rest = list(highest)
         for key in lead:
             if key not in rest:

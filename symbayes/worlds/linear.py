@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from heapq import heapify, heappop, heappush
 from typing import Generic, TypeVar
@@ -22,9 +22,15 @@ def _subtract(row: dict[K, Fraction], times: Fraction, other: Mapping[K, Fractio
 
 
 class Echelon(Generic[K]):
-    """The span of some rows, numbered as they are added. A row is solved for the first of its keys that is still free."""
+    """The span of some rows, numbered as they are added. A row is solved for the key that `lead` picks, or its first."""
 
-    def __init__(self, rows: Iterable[Mapping[K, Fraction]] = ()) -> None:
+    def __init__(
+        self,
+        rows: Iterable[Mapping[K, Fraction]] = (),
+        lead: Callable[[Iterable[K]], K] | None = None,
+        budget: int = limits.SIMPLEX_WORK // 4,  # a step in fractions costs several in whole numbers
+    ) -> None:
+        self._lead, self._budget = lead, budget
         self._pivots: list[tuple[K, dict[K, Fraction], dict[int, Fraction]]] = []  # the key, its row, and the row's sources
         self._place: dict[K, int] = {}
         self._count = self._work = 0
@@ -35,7 +41,8 @@ class Echelon(Generic[K]):
         """Whether the row says something new."""
         rest, used = self.split(row)
         if rest:
-            key, scale = next(iter(rest.items()))
+            key = self._lead(rest) if self._lead else next(iter(rest))
+            scale = rest[key]
             sources = {index: -value / scale for index, value in used.items()} | {self._count: Fraction(1) / scale}
             self._place[key] = len(self._pivots)
             self._pivots.append((key, {each: value / scale for each, value in rest.items()}, sources))
@@ -57,7 +64,7 @@ class Echelon(Generic[K]):
                 _subtract(rest, times, pivot)
                 _subtract(used, -times, sources)
                 self._work += len(pivot) + len(sources)
-                if self._work > limits.SIMPLEX_WORK // 4:  # a step in fractions costs several in whole numbers
+                if self._work > self._budget:
                     raise OverBudget("the linear equations are too many to solve exactly")
         return rest, used
 

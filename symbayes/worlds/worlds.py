@@ -105,6 +105,12 @@ class Worlds:
         return self._settled[1]
 
     @property
+    def givens(self) -> list[Given]:
+        """Those that are not vacuous, with one for each value of a variable that stands alone."""
+        vacuous = set(map(id, self.vacuous))
+        return [given for given in self._read[0] if id(given) not in vacuous]
+
+    @property
     def consistent(self) -> bool | None:
         """None if that could not be decided."""
         return self._settled[2]
