@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from ..core.errors import OverBudget
 from ..core.events import SURE, Compare, Event, Name, both, conjuncts, map_event, subevents
 from ..core.formulas import Call, Conditional, Formula, Moment, Number, Parameter, Term, map_events, map_terms, terms
 from ..core.latex import GREEK
-from ..derive.densities.claims import sample_points
+from ..core.problem import Problem, Question
+from ..derive.densities.claims import sample_points, two_valued
 from ..derive.densities.equations import Clash, fix_parameters, use_givens
 from ..derive.densities.planner import NoPrior
 from ..derive.densities.setting import Setting
@@ -24,6 +26,18 @@ from .facts import Facts, Point, numbers
 FAILURES = (OverBudget, Refused, NoPrior, Clash, ZeroDivisionError, RecursionError)
 EVIDENCE_NAMES = ("data", "Data", "D", "E", "evidence", "obs", "x", "y", "k")
 PARAMETER_NAMES = ("p", "q", "lam", "m", *GREEK)
+
+
+def for_marking(problem: Problem) -> Problem:
+    """A claim about densities in general is marked as the same claim about events. Raises InputError for a bad law."""
+    if Setting(problem).model.all_rows():
+        return problem
+
+    def plainly(question: Question) -> Question:
+        claim = question.claim
+        return replace(question, claim=tuple([each.map(two_valued) for each in claim])) if isinstance(claim, tuple) else question
+
+    return replace(problem, questions=list(map(plainly, problem.questions)))
 
 
 class DensityFacts(Facts):
@@ -56,7 +70,7 @@ class DensityFacts(Facts):
         return event.key == "data" or (point is not None and point[0] not in causes)
 
     def in_own_names(self, formula: Formula) -> Formula:
-        """p(theta | x), f(163 | G) and f(p | data) as the problem would write them, where it has one observation and one parameter."""
+        """p(theta | x), f(163 | G) and f(p | data) in the problem's names, if it has one observation or one parameter."""
         model, observed, taken = self.model, self.observed, self.events.parameters - self.model.names.keys()
         point = model.point(observed) if observed is not None else None
         aliases = {*EVIDENCE_NAMES, *([point[0].lower()] if point else [])} - taken - model.names.keys()
@@ -120,7 +134,7 @@ class DensityFacts(Facts):
             if model.is_continuous(variable) and model.rows[variable]:
                 posterior = self.law(model.measure(Name(variable), SURE if self.observed is None else self.observed))
                 return near(posterior) or sample_points(model.region(variable, SURE if self.observed is None else self.observed))
-            if cases := model.values(variable, SURE):
+            if model.is_variable(variable) and (cases := model.values(variable, SURE)):
                 return [number(each.right) or Fraction(0) for each in cases[-3:] if isinstance(each, Compare)] * 3
             if model.rows.get(variable):
                 return [Fraction(2), Fraction(3), Fraction(5)]

@@ -8,6 +8,7 @@ from fractions import Fraction
 from ..core.errors import InputError
 from ..core.formulas import Formula, terms
 from ..core.problem import Problem, Question
+from ..derive.solve import has_distributions
 from ..worlds.claims import Reading
 from .facts import Facts
 from .goals import targets
@@ -20,6 +21,11 @@ class Exercise:
 
     def __init__(self, problem: Problem | None = None) -> None:
         self.open, self.problem = problem is None, problem or Problem()
+        self.has_distributions = has_distributions(self.problem)
+        if self.has_distributions:
+            from .distributions import for_marking
+
+            self.problem = for_marking(self.problem)
         self.facts = Facts(self.problem)
         reading = self.facts.worlds.reading
         if reading.families:  # any number of cases is checked as three

@@ -57,7 +57,7 @@ class Judge(Working):
 
     def judge(self, chain: Chain) -> list[CheckedStep]:
         letters = self.letters
-        written = self._claims(chain.sides)
+        written = self.claims(chain.sides)
         work = Judged(chain, [self._updated(self.context.prepare(side.formula)) for side in written], [s.op for s in written])
         defined = {
             at
@@ -95,7 +95,7 @@ class Judge(Working):
         self._link(work, 1, written, step)
         return step
 
-    def _claims(self, sides: Sequence[Side]) -> list[Side]:
+    def claims(self, sides: Sequence[Side]) -> list[Side]:
         """A side with a gap in it, or one in words, claims nothing; the sides around it are compared."""
         kept: list[Side] = []
         op = ""
@@ -187,10 +187,11 @@ class Judge(Working):
         elif op != "propto" and a is not None and b is not None:
             true = COMPARISONS[op](a, b)
         else:
-            true = facts.entails(link)
+            # Later in a chain, what varies is still what stands left of the chain's first bar.
+            true = facts.entails(Relation(work.sides[0], op, right) if op == "propto" else link)
         if true:
             step.status = "ok"
-        elif true is None:
+        elif true is None or (op == "propto" and work.origin):
             step.status, step.message = "undecided", ("It could not be decided whether this holds.",)
         elif origin := op in COMPARISONS and (self._follows(link) or (a is None and work.origin)):
             step.status, work.origin = "ok", origin

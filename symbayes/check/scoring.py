@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from ..core.errors import OverBudget
+from ..core.formulas import Call, Density, Moment, terms
 from ..read.chains import Chain, Unreadable
 from ..read.homework import Homework, Section
 from .exercise import Exercise
@@ -18,12 +20,12 @@ from .report import CheckedStep, Part
 SLIP, MISTAKE, UNFINISHED = Fraction(1, 4), Fraction(1, 2), Fraction(1, 2)  # as shares of a question's marks
 
 
-def _steps(item: Chain | Unreadable, judge: Judge) -> list[CheckedStep]:
+def _steps(item: Chain | Unreadable, judge: Callable[[Chain], list[CheckedStep]]) -> list[CheckedStep]:
     if isinstance(item, Unreadable):
         message = (f"This could not be read: {item.reason}.",)
         return [CheckedStep(item.line, item.column, "unreadable", source=item.text, message=message)]
     try:
-        return judge.judge(item)
+        return judge(item)
     except OverBudget as error:
         last = item.sides[-1]
         return [CheckedStep(last.line, last.column, "undecided", source="…", message=(f"This was not checked: {error}.",))]
@@ -35,6 +37,12 @@ def _unread(sections: Sequence[Section], work: Homework) -> str:
     return next((f"{what} on line {line}" for what, lines in places for line in lines if first <= line <= last), "")
 
 
+def _speaks_of_distributions(sections: Sequence[Section]) -> bool:
+    sides = [side.formula for section in sections for chain in section.chains for side in chain.sides]
+    named = any(isinstance(side, Call) and side.name.istitle() for side in sides)
+    return named or any(isinstance(term, Density | Moment) for term in terms(*sides).values())
+
+
 def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Homework) -> Part:
     judge.deciding = any(question.kind == "decide" for question in exercise.questions)
     # Arithmetic with no probability in it belongs to the work if its result is used later.
@@ -42,8 +50,14 @@ def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Ho
         sides = [side.formula for side in chain.sides]
         if is_probabilistic(*sides) or any(n.value > 12 and n.value in judge.seen for n in numbers(*sides)):
             judge.seen.update(number.value for number in numbers(*sides))
-    written = [step for section in sections for item in section.items for step in _steps(item, judge)]
-    outcomes = [outcome(question, judge, sections) for question in exercise.questions]
+    judge_chain, answered = judge.judge, partial(outcome, judge=judge, sections=sections)
+    if exercise.has_distributions or _speaks_of_distributions(sections):
+        from .densities import DensityJudge
+
+        densities = DensityJudge(judge)
+        judge_chain, answered = densities.steps, partial(densities.outcome, sections=sections)
+    written = [step for section in sections for item in section.items for step in _steps(item, judge_chain)]
+    outcomes = [answered(question) for question in exercise.questions]
     steps = written + [each.step for each in outcomes if each.step]
     notes = judge.notes + [judge.context.restore(each.note) for each in outcomes if each.note]
     answers, statuses = {each.answer for each in outcomes}, {step.status for step in steps}

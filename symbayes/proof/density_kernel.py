@@ -50,6 +50,12 @@ from .regions import chance, integral
 from .rules import RULES
 
 
+def _same_value(a: Formula, b: Formula) -> bool:
+    """Two square roots are equal if their squares are."""
+    roots = all(isinstance(each, Call) and each.name == "sqrt" for each in (a, b))
+    return same(a, b) or (roots and same(a.parts[0], b.parts[0]))
+
+
 class ModelPremises(Premises):
     def __init__(self, model: Model, statements: Sequence[Statement]) -> None:
         super().__init__(model.problem, model.logic, statements)
@@ -160,7 +166,8 @@ class DensityKernel(Kernel):
 
     def sampled(self, given: Event) -> Fact:
         """The likelihood of the data: the product over independent observations."""
-        model, since, parts, lines = self.model, len(self.order.assumed), [], []
+        model, since, lines = self.model, len(self.order.assumed), []
+        parts: list[Formula] = []
         _require(model.evidence([DATA], given) is SURE, "the condition speaks of the data")
         for variable, sample in model.samples.items():
             if (found := model.law(variable, given)) is None:
@@ -266,7 +273,7 @@ class DensityKernel(Kernel):
         region = self.model.region(variable.key, given)
         _require(all(isinstance(each, Parameter) for each in free_terms(fact.right).values()), "a factor is not known")
         found = family_of(fact.right, variable.name, region[0]) if len(region) == 1 else None
-        _require(found and found.name == law.name and all(map(same, found.parts, law.parts)), "it has another form")
+        _require(found and found.name == law.name and all(map(_same_value, found.parts, law.parts)), "it has another form")
         _require(all(self.order.sign(need.gap()[0]) in (1, None) for need in needs(law)), "it cannot be normalised")
         return self._assuming(since, self._fact(Relation(fact.left, "~", law), "recognise", (fact,)))
 
@@ -326,7 +333,7 @@ class DensityKernel(Kernel):
         value: Formula = Div(forms.spelled(scaled(rest, -1)), divisor)
         if key != unknown.key or power != 1:
             _require(self.order.sign(value) == 1, "the unknown cannot be isolated")
-        if atom.base and atom.exponent == ((unknown.key, 1),) and not forms.atoms[atom.base].symbols:
+        if atom.base and atom.exponent == ((unknown.key, Fraction(1)),) and not forms.atoms[atom.base].symbols:
             base = forms.atoms[atom.base].formula
             value = Div(Call("log", value), Mul(Number(power), Call("log", base) if base else ONE))
         elif key == unknown.key and power != 1:

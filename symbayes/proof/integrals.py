@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 
 from ..core.errors import OverBudget
 from ..core.events import name_key
@@ -191,7 +192,7 @@ def _by_sympy(term: Indexed) -> Formula | None:
     nodes = list(walk(varying))
     if None in ends or len(nodes) > SYMPY_NODES or not is_rational(varying) or list(free_terms(varying)) != [x.key]:
         return None
-    if any(isinstance(node, Pow) and abs(constant(node.parts[1]) or 0) > 3 * SYMPY_DEGREE for node in nodes):
+    if any(isinstance(node, Pow) and abs(constant(node.parts[1]) or UNIT) > 3 * SYMPY_DEGREE for node in nodes):
         return None
     import sympy
 
@@ -214,7 +215,7 @@ def integrated(formula: Formula, order: Order) -> Formula:
         if not all(isinstance(each, Parameter) for each in free_terms(term).values()):
             return term
         known = len(order.assumed)
-        for method in (lambda: _by_shapes(term, order, True), lambda: _by_shapes(term, order, False), lambda: _by_sympy(term)):
+        for method in (partial(_by_shapes, term, order, True), partial(_by_shapes, term, order, False), partial(_by_sympy, term)):
             try:
                 if (value := method()) is not None:
                     return value

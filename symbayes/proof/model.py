@@ -29,7 +29,7 @@ ROOT, DATA = "#events", "data"
 
 
 class Row(NamedTuple):
-    """A law, with its condition taken apart: the ordinary `case`, what it says of random variables, and the variables it needs."""
+    """A law, with its condition taken apart: its ordinary `case`, a `guard` on random variables, and the variables it needs."""
 
     law: Law
     case: Event
@@ -72,7 +72,11 @@ class Model:
         needed = [need for row in self.all_rows() for need in needs(row.law.distribution)]
         for relation in stated + needed:
             gap, op = relation.gap()
-            if op == ">" and (found := free_terms(gap)) and all(isinstance(t, Parameter) and not self.is_variable(k) for k, t in found.items()):
+            if (
+                op == ">"
+                and (found := free_terms(gap))
+                and all(isinstance(t, Parameter) and not self.is_variable(k) for k, t in found.items())
+            ):
                 yield gap
         for key, rows in self.rows.items():
             if len(rows) == 1 and self.is_continuous(key):

@@ -58,7 +58,7 @@ def _operation(formula: Formula, mp: Any, depth: int) -> Compiled:
     if isinstance(formula, Neg):
         return lambda values: -parts[0](values)
     name = "power" if isinstance(formula, Pow) else formula.name if isinstance(formula, Call) else ""
-    special = {"pi": lambda: +mp.pi, "oo": lambda: mp.inf, "abs": abs, "min": min, "max": max}
+    special: dict[str, Any] = {"pi": lambda: +mp.pi, "oo": lambda: mp.inf, "abs": abs, "min": min, "max": max}
     special |= {"lowergamma": lambda a, x: mp.gammainc(a, 0, x), "uppergamma": mp.gammainc}
     growing = ("power", "exp", "binomial", "factorial", "gamma", "beta", "erfc")
     if name not in (*special, *growing, "log", "sqrt", "erf"):

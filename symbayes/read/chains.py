@@ -14,7 +14,7 @@ from .arithmetic import FACTORS
 from .cursor import Scope
 from .layout import BREAK, WRAP
 from .lenient import LenientParser, Side
-from .spellings import DISTRIBUTION_NAMES, FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS, word_set
+from .spellings import DISTRIBUTION_NAMES, DISTRIBUTIONS, FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS, word_set
 from .tokens import Token
 
 _REMARK = re.compile(
@@ -93,10 +93,17 @@ class ChainReader(LenientParser):
         for ahead in range(3, 30):
             token = self.peek(ahead)
             if token.kind == "~":
-                return self.peek(ahead + 1).text.lower() in DISTRIBUTION_NAMES and self.peek(ahead + 2).kind == "("
+                return self._is_distributed(ahead)
             if token.gap >= WRAP or token.kind in ("end", "|", "(", ")"):
                 break
         return False
+
+    def _is_distributed(self, ahead: int = 0) -> bool:
+        sign, name, opener = (self.peek(ahead + more) for more in range(3))
+        return sign.kind == "~" and name.text.lower() in DISTRIBUTION_NAMES and opener.kind == "("
+
+    def stops(self) -> bool:
+        return super().stops() or (not self.in_event and self._is_distributed())
 
     def _law_subject(self) -> Side:
         name, _ = self.take(), self.take()
@@ -201,6 +208,10 @@ class ChainReader(LenientParser):
     def _right_side(self, op: str) -> Side | None:
         while self.token.text in _ABOUT and self.token.kind == "word":
             op = "approx" if self.take() and op == "=" else op
+        if self.token.text in DISTRIBUTIONS and self.peek().kind == "(" and op != "~":
+            return self._side(op)
+        if op == "~" and self.peek().kind == "(":
+            return Side(self.distribution(), op, *self.place(self.peek(-1)))
         # Words between two signs say what the quantity is: P(D) = chance of disease = 0.02
         ahead = 0
         while (
@@ -217,7 +228,7 @@ class ChainReader(LenientParser):
             self.take()
             return self._right_side(op) if self.peek(-1).kind == "..." and self.accept("=") else None
         if op == "~":
-            return Side(self.distribution(), op, *self.place(self.peek(-1)))
+            return None
         if self.token.gap == BREAK and self.is_head() and self.peek(self.closer(1) + 1).kind == "=" and len(self.sides) == 1:
             return None  # a blank left to fill in
         return self._side(op)

@@ -147,6 +147,8 @@ class LenientParser(Parser):
 
     def _skip_units(self, before: Formula) -> bool:
         """6 ways / 8 total ways."""
+        if self.token.text in GREEK or self.token.text == "lam":
+            return False  # e^{-2 lambda}
         ahead = 0
         while ahead < 4 and self.peek(ahead).kind == "word" and len(self.peek(ahead).text) > 2 and not self.is_head(ahead):
             ahead += 1

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Compare, Event, both, conjuncts
-from ...core.formulas import ZERO, Conditional, Density, Formula, Moment, Parameter, Prob, Relation, equation, nonzero_parts
+from ...core.formulas import ZERO, Conditional, Density, Formula, Parameter, Prob, Relation, equation, nonzero_parts
 from ...core.printing import plain
 from ...core.problem import Independent, Problem, Prose, Question
 from ...proof.indices import free_terms
@@ -24,7 +24,7 @@ from ..solver import Solver
 from . import claims, closing
 from .equations import Clash, fix_parameters, use_givens
 from .gaps import Shadow, underdetermined
-from .planner import NoPrior, Planner
+from .planner import NoPrior
 from .setting import Setting
 
 MOST_ENTRIES = 200  # in the table of a random variable that has a law of its own
@@ -72,7 +72,6 @@ class Answerer:
         except NoPrior as missing:
             answer = self._no_prior(question, str(missing))
         except (OverBudget, Refused, RecursionError, ZeroDivisionError) as error:
-            import os, traceback; os.environ.get('DBG') and not isinstance(error, OverBudget) and traceback.print_exc(limit=-4)
             reason = str(error) if isinstance(error, OverBudget) else "no derivation was found"
             answer = Answer(
                 self.problem, question, "undecided", conclusion=[(f"This could not be decided: {reason}.",)], reason=reason

@@ -1,4 +1,4 @@
-"""`prove` and `decide` about densities: in general from the definitions, and for named distributions by working out both sides."""
+"""`prove` and `decide` about densities: in general from the definitions, or else by working out both sides."""
 
 from __future__ import annotations
 
@@ -10,7 +10,21 @@ from itertools import combinations
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, Name, both, conjuncts, negate, without
-from ...core.formulas import BayesFactor, Odds, Conditional, Div, Formula, Indexed, Number, Prob, Relation, Term, map_events, map_terms, total
+from ...core.formulas import (
+    BayesFactor,
+    Conditional,
+    Div,
+    Formula,
+    Indexed,
+    Number,
+    Odds,
+    Prob,
+    Relation,
+    Term,
+    map_events,
+    map_terms,
+    total,
+)
 from ...core.numbers import COMPARISONS
 from ...core.problem import Question
 from ...proof.closed_forms import same
@@ -23,6 +37,7 @@ from ...proof.rules import RULES
 from .. import verdicts
 from ..answer import Answer
 from ..examples import example
+from ..tidy import size
 from ..working import listed
 from .gaps import Shadow
 from .planner import Planner
@@ -93,15 +108,14 @@ def _by_cancelling(work: Planner, claim: Relation) -> Fact | None:
                 named = kernel.apply("odds", each) if isinstance(each, Odds) else kernel.apply("density-bayes-factor", m, each)
                 fact = kernel.rewrite(fact, [named])
         found = [each for each in free_terms(fact.right).values() if isinstance(each, Conditional) and each.given is not SURE]
-        sides.append(
-            kernel.rewrite(fact, [kernel.apply("density-definition", m, *each.events) for each in found])
-        )
+        sides.append(kernel.rewrite(fact, [kernel.apply("density-definition", m, *each.events) for each in found]))
     if not same(sides[0].right, sides[1].right):
         return None
     shown = [writer.show(each, "definition of a conditional density") for each in sides if each.left != each.right]
-    for each in shown:
-        if each.right != (least := min([side.right for side in sides], key=lambda side: len(side.key))):
-            writer.show(kernel.simplify(each, least), "cancel")
+    least = min([side.right for side in sides], key=size)
+    for line in shown:
+        if line.right != least:
+            writer.show(kernel.simplify(line, least), "cancel")
     return writer.show(kernel.equated(*sides), *(["by ", *listed(shown)] if shown else ["algebra"]))
 
 
@@ -146,7 +160,8 @@ def _is_not_constant(work: Planner, term: Formula, ratio: Formula) -> bool:
     ):
         return False
     values = [real(ratio, {term.event.key: x}) for x in sample_points(work.model.region(term.event.key, term.given))]
-    return None not in values and any(abs(value - values[0]) > abs(value) * 1e-8 for value in values)  # type: ignore[operator]
+    known = [value for value in values if value is not None]
+    return any(abs(value - known[0]) > abs(value) * 1e-8 for value in known)
 
 
 def by_values(work: Planner, answer: Answer, claim: Relation, constraints: Sequence[Relation]) -> str:
@@ -163,7 +178,9 @@ def by_values(work: Planner, answer: Answer, claim: Relation, constraints: Seque
                 writer.show(kernel.equated(dropped, facts[1]), "by ", facts[1] if writer.is_shown(facts[1]) else "algebra")
             return "proved"
         if _is_not_constant(work, claim.left, Div(facts[0].right, facts[1].right)):
-            answer.conclusion = [("The claim is false: ", facts[0].relation, ", and its ratio to the other side is not constant.")]
+            answer.conclusion = [
+                ("The claim is false: ", facts[0].relation, ", and its ratio to the other side is not constant.")
+            ]
             return "refuted"
         raise OverBudget("the two sides could not be shown to be proportional")
     if claim.op not in COMPARISONS:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...core.errors import OverBudget
-from ...core.events import SURE, Event, both, conjuncts, without
+from ...core.events import SURE, Event, conjuncts, without
 from ...core.formulas import ZERO, BayesFactor, Conditional, Density, Div, Formula, Mul, Number, Parameter, Prob, Relation
 from ...core.numbers import COMPARISONS, approximation
 from ...core.printing import plain
@@ -41,12 +41,16 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
         name = model.names[target.event.key]
         if law := work.laws.get(target.key):
             answer.law = call_of(law)
-            given = [] if target.given is SURE else ["given ", target.given, ", "]
+            given: list[Any] = [] if target.given is SURE else ["given ", target.given, ", "]
             stated = Relation(Parameter(name), "~", answer.law)
             named = [", with ", *parameters(answer.law)] if DISTRIBUTIONS[answer.law.name].ambiguous else []
             answer.conclusion = [("So ", *given, stated, *named, ".")]
         else:
-            region = ranges(name, model.region(target.event.key, target.given)) if model.rows[target.event.key] and isinstance(target, Density) else []
+            region = (
+                ranges(name, model.region(target.event.key, target.given))
+                if model.rows[target.event.key] and isinstance(target, Density)
+                else []
+            )
             answer.conclusion = [("So ", fact.relation, *region, ", and it is 0 elsewhere." if region else ".")]
         answer.number = None
         if is_numerical:
@@ -120,7 +124,9 @@ def assumptions(work: Planner, results: Sequence[Fact], written: Sequence[Formul
     demanded = [need for law in laws.values() for need in needs(law.distribution)]
     demanded = [need for need in demanded if not any(map(model.is_variable, free_terms(need.left, need.right)))]
     # A density states its own range; any other result that holds a variable needs its conditions.
-    shown = free_terms(*[fact.right for fact in results if not (isinstance(fact.left, Density) and model.is_bare(fact.left.event))])
+    shown = free_terms(
+        *[fact.right for fact in results if not (isinstance(fact.left, Density) and model.is_bare(fact.left.event))]
+    )
     conditions: dict[str, Relation] = {}
     for relation in [*demanded, *[each for fact in facts for each in work.kernel.conditions.get(fact, ())]]:
         gap, op = relation.gap()
@@ -148,7 +154,8 @@ def _events(formula: Formula) -> list[Event]:
 
 
 def _independence(work: Planner, facts: Sequence[Fact]) -> list[Prose]:
-    model, sentences = work.model, []
+    model = work.model
+    sentences: list[Prose] = []
     for fact in facts:
         words: list[Any] = []
         if fact.rule == "density-independence" and isinstance(fact.left, Conditional):

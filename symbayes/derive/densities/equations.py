@@ -58,7 +58,7 @@ def use_givens(work: Planner, givens: Sequence[Given], asked: Sequence[Term]) ->
             left_over.append(fact.relation)
         else:
             _adopt(work, work.put_in(solution, "solve for ", solution.left), _lines(work, given))
-    values = {key: fact.right for key in work.solved if (fact := work.values.get(key))}
+    values = {key: each.right for key, each in work.values.items() if key in work.solved}
     return [relation.map(lambda side: put(side, values)) for relation in left_over]
 
 

@@ -28,7 +28,7 @@ CLOSE = Fraction(1, 10**20)
 
 
 class Shadow:
-    """The unknowns as a problem of ordinary events. An irrational constant becomes a close fraction, and then it is not `exact`."""
+    """The unknowns as a problem of ordinary events. It is not `exact` if an irrational constant had to be rounded."""
 
     def __init__(self, work: Planner, constraints: Sequence[Relation], *formulas: Formula) -> None:
         model, self.exact = work.model, True

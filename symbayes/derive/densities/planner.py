@@ -1,4 +1,4 @@
-"""Which rule gives a probability or a density: a law if one applies, Bayes' theorem against the arrows, else a sum over causes."""
+"""Which rule gives a probability or a density: a law, Bayes' theorem against the arrows, or a sum over causes."""
 
 from __future__ import annotations
 
@@ -235,9 +235,9 @@ class Planner(Sheet):
         cause = self.nearest_cause(nodes, given)
         if model.is_continuous(cause):
             return self.integral(term, cause)
-        if not (cases := model.values(cause, given)):
+        if not (values := model.values(cause, given)):
             raise OverBudget(f"it needs a sum over the values of {model.names[cause]}, and they are too many")
-        return self.total(term, cases)
+        return self.total(term, values)
 
     def nearest_cause(self, nodes: Sequence[str], given: Event) -> str:
         causes = self.model.ancestors(nodes, given)

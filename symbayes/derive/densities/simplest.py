@@ -70,8 +70,13 @@ def simplest(formula: Formula, decimals: bool = False) -> Formula:
             return formula if collected == formula else collected
         # A sum may read better over one denominator.
         forms[:0] = [collected, *[gathered(Mul(collected, ONE), decimals)] * isinstance(collected, Add)]
-        powers = [abs(constant(node.parts[1]) or 0) for node in walk(collected) if isinstance(node, Pow)]
-        if size(collected) <= 3 * SMALL and terms(collected) and max(powers, default=0) <= LOW_DEGREE and _is_rational(collected):
+        powers = [abs(constant(node.parts[1]) or ONE.value) for node in walk(collected) if isinstance(node, Pow)]
+        if (
+            size(collected) <= 3 * SMALL
+            and terms(collected)
+            and all(power <= LOW_DEGREE for power in powers)
+            and _is_rational(collected)
+        ):
             forms.append(tidy(collected, decimals))
     # Gathering is worth a few more symbols.
     best = min(forms, key=lambda form: size(form) + (SMALL // 2 if not terms(form) else 4) * (form is arranged))

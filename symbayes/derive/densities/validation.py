@@ -66,11 +66,11 @@ def _probes(model: Model, variable: str) -> Iterator[Formula]:
     """Values that a random variable can take: near each end of its range, and between."""
     for row in model.rows[variable]:
         for law in islice(model.instances(row), 4):
-            ends, step = support(law), 0 if DISTRIBUTIONS[law.name].discrete else NEAR
+            ends, step = support(law), Fraction(0) if DISTRIBUTIONS[law.name].discrete else NEAR
             low, high = (-FAR if end == MINUS_INFINITY else FAR if end == INFINITY else number(end) for end in ends)
             if low is not None and high is not None and low < high:
-                step *= min(high - low, 1)
-                yield from map(Number, (high - step, low + step, *[low + min(high - low, 2) / 2] * bool(step)))
+                step *= min(high - low, Fraction(1))
+                yield from map(Number, (high - step, low + step, *[low + min(high - low, Fraction(2)) / 2] * bool(step)))
 
 
 def _check_parameters(model: Model, row: Row) -> None:
