@@ -28,13 +28,23 @@ def submission(rng: random.Random, a: float = 0.27, b: float = 0.97, c: float = 
     slip = rng.choice(["", "", "", "", "value", "arithmetic"])
     c = round(c + rng.randint(5, 400) / 1000, 3) if slip == "value" else c
     bottom = a * b + c * (1 - a) + (rng.randint(10, 400) / 1000 if slip == "arithmetic" else 0)
-    values = {"a": a, "b": b, "c": c, "rest": 1 - a, "top": a * b, "bottom": bottom, "answer": round(a * b / bottom, rng.choice([3, 4]))}
+    values = {
+        "a": a,
+        "b": b,
+        "c": c,
+        "rest": 1 - a,
+        "top": a * b,
+        "bottom": bottom,
+        "answer": round(a * b / bottom, rng.choice([3, 4])),
+    }
     text = STEPS.replace("~", rng.choice(["D^c", r"\neg D", "D'", r"\overline{D}"]))
     for name, value in values.items():
         text = text.replace(f"<{name}>", f"{value:.8g}")
     if own_names:
         text = text.replace("D", rng.choice("ABCHS")).replace("T", rng.choice("EXYR"))
-    text = text.replace("P(", rng.choice(["P(", r"\Pr(", r"\mathbb{P}("])).replace("|", rng.choice(["|", r" \mid ", r"\,\vert\,"]))
+    text = text.replace("P(", rng.choice(["P(", r"\Pr(", r"\mathbb{P}("])).replace(
+        "|", rng.choice(["|", r" \mid ", r"\,\vert\,"])
+    )
     return text.replace(r"\cdot", rng.choice([r"\cdot", r"\times"]))
 
 

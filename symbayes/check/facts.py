@@ -187,6 +187,18 @@ class Facts:
             wanted += [term for b in outcomes if self.apart(a, b) for term in (Prob(a, b), Prob(both(a, b)))]
         return list(dict.fromkeys([known for term in wanted if (known := self.fixed(term))]))
 
+    def alike(self, a: Prob, b: Prob) -> bool:
+        """Whether they are one probability by logic alone, as P(¬(A ∪ B)) and P(¬A ∩ ¬B) are."""
+
+        def work() -> bool:
+            try:
+                plain_events = not self.worlds.reading.bare(a, b)
+                return plain_events and self.logic.same(a.given, b.given) and self.logic.same(a.event, b.event, a.given)
+            except OverBudget:
+                return False
+
+        return a.key == b.key or self.remember(("alike", a.key, b.key), work)
+
     def apart(self, a: Event, b: Event) -> bool:
         return set(self.logic.variables(a)).isdisjoint(self.logic.variables(b))
 

@@ -47,13 +47,7 @@ def is_target(side: Formula, target: Formula, facts: Facts) -> bool:
             target
         )
 
-    def work() -> bool:
-        try:
-            return facts.logic.same(side.given, target.given) and facts.logic.same(side.event, target.event, side.given)
-        except (OverBudget, KeyError):
-            return False
-
-    return side.key == target.key or facts.remember(("same", side.key, target.key), work)
+    return facts.alike(side, target)
 
 
 def outcome(question: Question, judge: Judge, sections: Sequence[Section]) -> Outcome:

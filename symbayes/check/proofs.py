@@ -73,7 +73,7 @@ def _unsaid(lines: list[Relation], facts: Facts, rules: tuple[str, ...]) -> list
             twins = [
                 other for other in used.values() if isinstance(other, Prob) and other.key < term.key and other.given == term.given
             ]
-            found += [equation(term, other) for other in twins if facts.logic.same(term.event, other.event, term.given)]
+            found += [equation(term, other) for other in twins if facts.alike(term, other)]
     return found
 
 

@@ -104,7 +104,7 @@ def _symbolic_rule(left: Formula, right: Formula, facts: Facts) -> str | None:
         for rule, change in changes.items():  # one rule in several places
             if by_algebra(substitute(before, change), after):
                 return rule
-    if isinstance(left, Prob) and isinstance(right, Prob) and facts.logic.same(left.event, right.event, left.given):
+    if isinstance(left, Prob) and isinstance(right, Prob) and facts.alike(left, right):
         return "same-event"
     gap = minus(left, right)
     for key, term in islice(terms(gap).items(), 8):  # a rule rearranged

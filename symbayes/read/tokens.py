@@ -49,7 +49,7 @@ _TOKEN = re.compile(
     | (?P<environment>\\(?:begin|end)[ ]*\{{[^{{}}\n]*\}}(?:\{{[lcr|@\d ]*\}})?)
     | (?P<row>\\\\(?:\*?\[[-\d. ]+[a-z]{{2}}\]|\*(?=\s*\n)))
     | (?P<sign>{"|".join(map(re.escape, _LONG_SIGNS))})
-    | (?P<subscript>\\?_(?:{_BRACED}|\d+|[ijkn](?=[A-Z])|\\(?:text|math)[a-z]*{_BRACED}|\\[a-zA-Z]+|[^\W_]+))
+    | (?P<subscript>\\?_(?:{_BRACED}|\d+|[ijkn](?=[A-Z])|\\(?:text|math)[a-z]*{_BRACED}|\\[a-zA-Z]+|[^\W_{_NO_LETTER}]+))
     | (?P<percent>\\?[%％]|\\text\{{\s*\\?%\}})
     | (?P<command>\\(?:[a-zA-Z]+|[\s\S]))
     | (?P<raised>[{_RAISED}]+)
