@@ -82,7 +82,7 @@ def measure() -> Iterator[tuple[str, str, str]]:
         for file, text in zip(files, PROBLEMS.values()):
             file.write_text(text, encoding="utf-8")
         for work, options, goal in RUNS:
-            yield work, cost([*map(str, files), "-o", str(Path(folder, "out")), *options]), goal
+            yield work, cost([*map(str, files), "-o", tempfile.mkdtemp(dir=folder), *options]), goal
 
 
 if __name__ == "__main__":
