@@ -9,7 +9,7 @@ from itertools import product
 
 from ..core.errors import OverBudget
 from ..core.events import SURE
-from ..core.formulas import Div, Formula, Mul, Number, Parameter, Prob, Term, equation, terms
+from ..core.formulas import Contrast, Div, Formula, Mul, Number, Parameter, Prob, Term, equation, terms
 from ..core.numbers import constant, decimal_text, spelled
 from ..core.printing import plain
 from ..core.problem import Question
@@ -54,7 +54,7 @@ class Finder:
             return
         if premises.structured and not self.parameters and not self.basis:
             yield partial(self._by_factoring, in_turn=True)
-        yield from (self._by_factoring, self._by_search) if large else (self._by_search, self._by_factoring)
+        yield from (self._by_factoring, self._by_search) if large or self._is_tabular() else (self._by_search, self._by_factoring)
         if self.basis:
             yield self._by_unknowns
             return
@@ -64,6 +64,13 @@ class Finder:
             if not self.parameters and self._values() is not None:
                 yield self._by_certificate
             yield self._by_unknowns
+
+    def _is_tabular(self) -> bool:
+        """Whether only single outcomes are spoken of, as in a prior and its likelihoods. Factoring is then quickest."""
+        earlier = [fact.left for fact in self.solver.values.values() if isinstance(fact.left, Contrast)]
+        spoken = terms(*self.targets, *self.solver.premises.sides, *earlier).values()
+        events = [event for term in spoken for event in term.events if event is not SURE]
+        return all(isinstance(term, Prob | Parameter) for term in spoken) and all(map(self.logic.point, events))
 
     def _values(self) -> list[Formula] | None:
         """The answers, without a derivation."""
