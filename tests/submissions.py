@@ -16,6 +16,11 @@ PROBLEMS = {
     "weather": "variable W: sun, rain, snow; P(W=sun) = 0.3; P(W=rain) = 0.5; P(L|sun) = 0.1; P(L|rain) = 0.2; "
     "P(L|snow) = 0.6; find P(snow|L)",
     "races": "event W: wins; event R: it rains; table:;   | | R | not R |;   | W | 3 | 2 |;   | not W | 1 | 6 |; find P(W|R)",
+    "conditional": "prove P(A, B | C) = P(A | B, C) P(B | C)",
+    "union": "prove P(A or B) <= P(A) + P(B)",
+    "addition": "prove P(A or B) = P(A) + P(B) - P(A and B)",
+    "guess": "event K: knows the answer; event C: answers correctly; P(K) = p; P(C|K) = 1; P(C|not K) = 1/m; find P(K|C)",
+    "pairs": "variable X: 0, 1; variable Y: 0, 1; P(X=0, Y=0) = 1/12; P(X=0, Y=1) = 1/4; P(X=1, Y=0) = 1/2; find P(X=1|Y=1)",
     "bayes": "prove P(A|B) = P(B|A) P(A) / P(B)",
     "complements": "independent A, B; prove independent not A, not B",
     "less": "P(A|B) < P(A); prove P(not A|B) > P(not A)",

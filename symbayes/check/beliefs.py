@@ -82,7 +82,7 @@ class Beliefs:
         if not is_plain_value(node) or (written := value(node, {})) is None:
             return None
         if written not in self.repairs and isinstance(node, Number) and is_decimal(node) and precision(node.text)[1] > 1:
-            return next((repair for wrong, repair in self.repairs.items() if rounds(node, wrong)), None)
+            return next((repair for wrong, repair in islice(reversed(self.repairs.items()), 40) if rounds(node, wrong)), None)
         return self.repairs.get(written)
 
     def repaired(self, formula: Formula) -> Iterator[tuple[Formula, int]]:

@@ -20,7 +20,7 @@ from ..worlds.worlds import Worlds
 T = TypeVar("T")
 Point = Mapping[str, Fraction]  # the values of some terms in one world
 TINY = Fraction(1, 10**15)
-REMEMBERED = 20_000
+REMEMBERED, BRANCHES = 4_000, 24
 _FLOATS: dict[str, Callable[..., float]] = {name: getattr(math, name) for name in ("exp", "log", "sqrt", "erf", "erfc", "gamma")}
 _FLOATS.update({"pi": lambda: math.pi, "^": math.pow})
 
@@ -68,6 +68,7 @@ class Facts:
         self.problem, self.worlds = problem, worlds or Worlds(problem)
         self.logic = self.worlds.logic
         self._memory: dict[tuple[str, ...], Any] = {}
+        self._further: dict[str, Facts] = {}
         self._fixed: dict[str, Fraction | None] = {}
 
     def remember(self, key: tuple[str, ...], work: Callable[[], T]) -> T:
@@ -79,15 +80,16 @@ class Facts:
         return result
 
     def assuming(self, more: Relation | Statement) -> Facts:
-        def work() -> Facts:
+        key = plain(more) if isinstance(more, Relation) else repr(more)
+        if key not in self._further:
+            if len(self._further) >= BRANCHES:
+                self._further.clear()
             worlds = self.worlds.assuming([more])
-            facts = Facts(worlds.problem, worlds)
-            facts._fixed = {key: known for key, known in self._fixed.items() if known is not None}
+            facts = self._further[key] = Facts(worlds.problem, worlds)
+            facts._fixed = {term: known for term, known in self._fixed.items() if known is not None}
             if isinstance(more, Relation) and more.op == "=" and isinstance(more.left, Term) and not has_terms(more.right):
                 facts._fixed[more.left.key] = value(more.right, {})
-            return facts
-
-        return self.remember(("assuming", plain(more) if isinstance(more, Relation) else repr(more)), work)
+        return self._further[key]
 
     def _sampled(self, wanted: dict[str, Term]) -> list[Point]:
         try:

@@ -148,6 +148,8 @@ def _labelled(target: Formula, question: Question, judge: Judge) -> tuple[Outcom
 
     def is_answer(side: Formula) -> bool:
         if not question.in_terms_of:
+            if judge.adopted and not terms(side) and judge.start.constant(target) is None:
+                return False  # only an example
             return not is_probabilistic(side) and target.key not in terms(side)
         used = terms(side).items()
         return all(key in allowed or (isinstance(t, Prob) and Prob(~t.event, t.given).key in allowed) for key, t in used)

@@ -39,7 +39,7 @@ from .facts import has_terms, is_probabilistic, numbers, value
 from .report import CheckedStep
 from .rounding import is_plain_value, lone
 from .rules import name_rule
-from .supposing import adopt, is_news, restates, start_afresh, suppose, unsure, updated_on
+from .supposing import adopt, focus, is_news, restates, start_afresh, suppose, unsure, updated_on
 from .working import EQUALITIES, Judged, Working
 
 # Words under which a writer sets down a rule without asserting it: surely, and perhaps.
@@ -67,6 +67,8 @@ class Judge(Working):
         work.sides = [letters.filled(side) for side in work.sides]
         if len(written) < 2 or not (is_probabilistic(*work.sides) or self._belongs(work, defined)):
             return []
+        if self.context.open:
+            focus(self, work)
         if self.context.open and restates(self, work):
             start_afresh(self, written[0].line, work.sides[0])
         for at in range(1, len(written)):
@@ -124,6 +126,8 @@ class Judge(Working):
         if not work.chain.clean or (len(defined) == len(sides) - 1 and not sides[-1].parts):
             return False
         unknown = self.letters.unknown(*sides)
+        if terms(*sides) and not unknown:
+            return True  # it is about the problem's parameters
         found = {number.value for number in numbers(*sides) if number.value.denominator > 1 or number.value > 12}
         if not found.isdisjoint(self.seen) or not found.isdisjoint(self.facts.given_values):
             return len(unknown) < 2

@@ -53,6 +53,7 @@ class LawJudge:
         self.judge, self.beliefs = judge, judge.beliefs
         self.facts: DensityFacts = judge.start.remember(("distributions",), lambda: DensityFacts(judge.start))
         self.model, self.posed = self.facts.model, not judge.context.open
+        judge.letters.problems |= self.model.names.keys() | ({"lam"} if self.facts.parameter else set())
         self.judged: list[Judged] = []
         self.stated: dict[str, Formula] = {}  # with no problem: the values and the laws that the writer gives
         self.laws: dict[str, Call] = {}

@@ -4,23 +4,37 @@ from __future__ import annotations
 
 import re
 from fractions import Fraction
+from functools import reduce
 
 from ..core.events import SURE, Event
-from ..core.formulas import Count, Formula, Number, Prob, Relation, Term, equation, terms, walk
+from ..core.formulas import Count, Formula, Number, Parameter, Prob, Relation, Term, equation, events_of, terms, walk
 from ..read.sums import atoms
 from .beliefs import Beliefs
 from .diagnosis import confusion_in, same_terms_as_a_rule
-from .facts import has_terms, is_probabilistic, numbers, value
+from .facts import Facts, has_terms, is_probabilistic, numbers, value
 from .report import CheckedStep
 from .rounding import is_decimal, is_plain_value, lone, precision
 from .working import Judged, Working
 
+REMEMBERED = 80  # givens
 _SUPPOSED = re.compile(r"\b(?:let|suppose|assume|say|imagine|take|taking|pick|choose|wlog|given|told)\b", re.IGNORECASE)
 
 
 def start_afresh(state: Working, line: int, term: Formula) -> None:
     state.note(f"Line {line} gives ", term, " a new value, so the givens start afresh there.")
-    state.facts, state.beliefs, state.latest = state.start, Beliefs(), {}
+    state.facts, state.beliefs, state.latest, state.adopted = state.start, Beliefs(), {}, []
+
+
+def focus(state: Working, work: Judged) -> None:
+    """Keeps in view only the writer's givens that bear on this chain, so that a long file stays cheap."""
+    logic = state.start.logic
+    named = {variable for event in events_of(*work.sides) for variable in logic.variables(event)}
+    recent, bearing = state.adopted[-REMEMBERED:], set()
+    while named and (more := {at for at, (_, about) in enumerate(recent) if at not in bearing and (not about or about & named)}):
+        bearing |= more
+        named.update(*(recent[at][1] for at in more))
+    if named and state.facts.givens != (wanted := [recent[at][0] for at in sorted(bearing)]):
+        state.facts = reduce(Facts.assuming, wanted, state.start)
 
 
 def restates(state: Working, work: Judged) -> bool:
@@ -78,6 +92,8 @@ def adopt(state: Working, relation: Relation, sure: bool = False) -> bool:
     if not sure and (not facts.worlds.consistent or facts.worlds.vacuous):
         return False
     state.facts = facts
+    about = {variable for event in events_of(relation.left, relation.right) for variable in state.start.logic.variables(event)}
+    state.adopted.append((relation, about))
     for number in numbers(relation.right):
         unit, digits = precision(number.text) if is_decimal(number) else (Fraction(0), 0)
         looks_rounded = digits > 2 or number.text.endswith((".33", ".67", ".66", ".17"))
@@ -98,7 +114,10 @@ def suppose(state: Working, work: Judged, link: Relation, step: CheckedStep) -> 
     """Takes an equation among free terms as one more given, if it can be one."""
     left, _, right = link
     symbolic = is_probabilistic(left) and is_probabilistic(right)
-    counts = any(isinstance(term, Count) for term in terms(left, right).values())
+    # The size of a crowd to count in, or a value to try for a parameter.
+    counts = any(isinstance(term, Count) for term in terms(left, right).values()) or (
+        isinstance(left, Parameter) and is_plain_value(right)
+    )
     if not state.context.open and (symbolic or not (counts or _SUPPOSED.search(work.chain.lead))):
         return False
     head, relation = work.sides[work.since], equation(right, left) if lone(left) else equation(left, right)

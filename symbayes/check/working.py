@@ -52,6 +52,7 @@ class Working:
     def __init__(self, facts: Facts, context: Context) -> None:
         self.start = self.facts = facts  # without and with what the writer supposes
         self.context, self.beliefs, self.letters = context, Beliefs(), Letters(facts)
+        self.adopted: list[tuple[Relation, set[str]]] = []  # what the writer supposes, each with its variables
         self.judged: list[Judged] = []
         self.latest: dict[str, Formula] = {}  # what each left side was last said to equal
         self.seen: set[Fraction] = set()  # the numbers of the probability work so far

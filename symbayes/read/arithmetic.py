@@ -398,7 +398,7 @@ class Parser(EventParser):
             if depth < 0:
                 break
             commas += not depth and inner.kind in (",", ";")
-            if ordinary and inner.text == token.text:
+            if inner.text == token.text and token.text in ("beta", "gamma"):
                 commas = -2
         if ordinary and commas != wanted - 1:
             self.go(start)

@@ -14,7 +14,7 @@ from .arithmetic import FACTORS
 from .cursor import Scope
 from .layout import BREAK, WRAP
 from .lenient import LenientParser, Side
-from .spellings import DISTRIBUTION_NAMES, DISTRIBUTIONS, FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS, word_set
+from .spellings import DISTRIBUTION_NAMES, FUNCTIONS, OPERATORS, PROBABILITIES, RELATIONS, word_set
 from .tokens import Token
 
 _REMARK = re.compile(
@@ -114,6 +114,7 @@ class ChainReader(LenientParser):
         first, start = self.token, self.at
         self.chain_start, self.sides, self.units = first.start, [], False
         before = self.tokens[start - 1]
+        self.opening = [each.text if each.kind == "word" else each.kind for each in self.tokens[start : start + 12]]
         if first.text.isdigit() and not first.gap and before.kind == "word" and self.is_head(1) and not self.glued(1):
             return
         if first.kind == "(" and (first.prose or self.peek().prose and self.peek(2).kind == ")"):
@@ -205,28 +206,30 @@ class ChainReader(LenientParser):
                     return "="
         return self.relation_sign() if token.text == "propto" else ""
 
-    def _right_side(self, op: str) -> Side | None:
-        while self.token.text in _ABOUT and self.token.kind == "word":
-            op = "approx" if self.take() and op == "=" else op
-        if self.token.text in DISTRIBUTIONS and self.peek().kind == "(" and op != "~":
-            return self._side(op)
-        if op == "~" and self.peek().kind == "(":
-            return Side(self.distribution(), op, *self.place(self.peek(-1)))
-        # Words between two signs say what the quantity is: P(D) = chance of disease = 0.02
+    def _skip_words(self) -> bool:
+        """Dots, or words that say what a quantity is: P(D) = chance of disease = 0.02."""
         ahead = 0
         while (
             self.peek(ahead).kind in ("word", "-", "'") and not self.is_head(ahead) and (not ahead or self.peek(ahead).gap < WRAP)
         ):
             ahead += 1
-        words = self.token.kind == "word" and ahead and not self.is_symbol() and self.token.text not in FUNCTIONS
-        if (words and (ahead > 1 or self.peek().kind not in OPERATORS)) or (
-            ahead > 1 and self.peek().kind == "word" and len(self.peek().text) > 3
-        ):
+        token, after = self.token, self.peek()
+        words = token.kind == "word" and ahead and not self.is_symbol() and token.text not in FUNCTIONS
+        if (words and (ahead > 1 or after.kind not in OPERATORS)) or (ahead > 1 and after.kind == "word" and len(after.text) > 3):
             self.go(self.at + ahead)
-            return self._right_side(op) if self.token.gap < WRAP and self.accept("=") else None
-        if self.token.kind in ("end", "...", "..", "subscript") or (self.token.kind == "?" and self.peek().kind not in OPERATORS):
+            return True
+        return self.accept("...")
+
+    def _right_side(self, op: str) -> Side | None:
+        while self.token.kind == "word" and self.token.text in _ABOUT:
             self.take()
-            return self._right_side(op) if self.peek(-1).kind == "..." and self.accept("=") else None
+            op = "approx" if op == "=" else op
+        while self._skip_words():
+            if not ((self.token.gap < WRAP or self.peek(-1).kind == "...") and self.accept("=")):
+                return None
+        if self.token.kind in ("end", "..", "subscript") or (self.token.kind == "?" and self.peek().kind not in OPERATORS):
+            self.take()
+            return None
         if op == "~":
             return None
         if self.token.gap == BREAK and self.is_head() and self.peek(self.closer(1) + 1).kind == "=" and len(self.sides) == 1:
@@ -290,9 +293,9 @@ class ChainReader(LenientParser):
 
     def _unreadable(self, start: int, error: InputError | OverBudget) -> None:
         """Reports the rest of the line if it is an equation about probabilities, and moves past it."""
-        failed = max(self.at, start + 1)
-        end = min(failed, len(self.tokens) - 1)
-        while self.tokens[end].kind != "end" and self.tokens[end].gap < WRAP:
+        failed = min(max(self.at, start + 1), len(self.tokens) - 1)
+        end = failed
+        while self.tokens[end].kind != "end" and self.tokens[end].gap < WRAP and end < failed + 400:
             end += 1
         self.go(start)
         opener = self.token.kind in ("(", "{") and not self.sides
@@ -307,7 +310,7 @@ class ChainReader(LenientParser):
             depth += (token.kind == "(") - (token.kind == ")")
             equation |= token.kind in RELATIONS and (depth <= 0 or self.peek(ahead + 1).kind != "word")
         if opener or not (probability and equation) or not (self.sides or self.is_head() or self.token.kind == "frac"):
-            self.go(failed if not opener and self.sides else start + 1)
+            self.go(failed if (not opener and self.sides) or failed > start + 40 else start + 1)
             return
         spot = Token("", "", error.offset if isinstance(error, InputError) else self.token.start, 0)
         text = " ".join(self.text[self.token.start : self.tokens[end - 1].end].split())

@@ -67,7 +67,7 @@ class EventParser(Cursor):
     def starts_event(self, ahead: int = 0) -> bool:
         token = self.peek(ahead)
         if token.kind == "word":
-            return token.text.lower() not in _KEYWORDS or not self.starts_event(ahead + 1)
+            return token.text.lower() not in _KEYWORDS or self.peek(ahead + 1).kind not in _STARTS
         return token.kind in _STARTS or (token.kind in ("+", "-") and self.peek(ahead + 1).kind in _ENDS)
 
     def _is_union(self) -> bool:

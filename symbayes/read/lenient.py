@@ -36,6 +36,7 @@ class LenientParser(Parser):
         self.first = 0  # the token that starts the side being read
         self.reach = 0  # how much more a denominator takes: 1, the rest of its product; 2, the rest of the sum
         self.chain_start = 0
+        self.opening: list[str] = []  # how the chain starts
         self.slashed_short = self.units = self.again = False
         self.note = ""
 
@@ -100,8 +101,14 @@ class LenientParser(Parser):
 
     def _starts_equation(self, before: Formula) -> bool:
         """The second P of `P(A) = .25 P(B) = .72`, or of `Step 2 P(A) = …`."""
-        if self.depth > 2 + bool(self.bound) or self.glued():
+        if self.depth > 2 + bool(self.bound):
             return False
+        if self.glued():  # a formula that was pasted twice
+            end = self.closer(1)
+            again = [each.text if each.kind == "word" else each.kind for each in self.tokens[self.at : self.at + end + 2]]
+            return (
+                bool(self.sides) and isinstance(before, Number | Div) and again == self.opening[: len(again)] and again[-1] == "="
+            )
         if self.token.gap == WRAP and self.sides:
             return self._ends_in_relation()
         end = self.closer(1)
@@ -113,7 +120,7 @@ class LenientParser(Parser):
         if any(token.kind in ("word", "+", "-", "*") for token in self.tokens[self.first : self.at]) or space == "\\,":
             return False
         written = "".join(self.text[self.token.start : self.peek(end).end].split())
-        earlier = "".join(self.text[self.chain_start : self.tokens[self.first].start].split())
+        earlier = "".join(self.text[max(self.chain_start, self.token.start - 600) : self.tokens[self.first].start].split())
         return written not in earlier and not (isinstance(before, Number) and before.value > 1)
 
     def _is_aside(self, before: Formula) -> bool:
@@ -197,6 +204,20 @@ class LenientParser(Parser):
     def stops(self) -> bool:
         return self.token.gap == BREAK
 
+    def _respell(self) -> None:
+        """LR^+ is one name, and np is n times p."""
+        token, known = self.token, self.scope.parameters
+        braces = int(self.peek(2).kind == "{" and self.peek(4).kind == "}")
+        sign = self.peek(2 + braces).kind
+        if self.peek().kind == "^" and (sign == "+" or (sign == "-" and (braces or token.text == "LR"))):
+            token.text += sign
+            del self.tokens[self.at + 1 : self.at + 3 + 2 * braces]
+        elif re.fullmatch("[a-z]{2,3}", token.text) and token.text not in known and (self.sides or self.peek().kind != "="):
+            special = token.text in GREEK or token.text in FUNCTIONS or token.prose or token.text == "oo"
+            if not special and (known.issuperset(token.text) or (token.maths and len(token.text) == 2)):
+                token.braced = False
+                self.split(1)
+
     def _is_line_number(self) -> bool:
         """The (1) of (1) + (2), where a line above ends in (1)."""
         tag = re.compile(rf"(?:[ .]\({self.peek().text}\)[ $]*$|\\tag\{{{self.peek().text}\}})", re.MULTILINE)
@@ -213,6 +234,7 @@ class LenientParser(Parser):
             self.go(self.at + 3)
             return BLANK
         if token.kind == "word" and not self.in_event and not self.is_head():
+            self._respell()
             if not self.is_symbol() and self.peek().kind == "word" and not self.peek().gap and not self.is_head(1):
                 if self.peek().text not in ("x", "and", "so") and token.text not in FUNCTIONS:
                     self.fail("words stand where a number or a probability should")

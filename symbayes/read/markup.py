@@ -22,7 +22,9 @@ _MARKER = re.compile(
     re.MULTILINE,
 )
 _DRAWN = re.compile(r"^([ \t]*\S.*)\n(.*?)[-─—_]{4,}(.*)\n([ \t]*\S.*)$", re.MULTILINE)
-_DISPLAY = re.compile(r"(\$\$.*?\$\$|(?<!\\)\\\[.*?\\\]|\\begin\{(?:align|eq|gather|multline|flalign).*?\\end\{)", re.DOTALL)
+_DISPLAY = re.compile(
+    r"(\$\$.*?\$\$|(?<!\\)\\\[.*?(?:\\\]|\Z)|\\begin\{(?:align|eq|gather|multline|flalign).*?(?:\\end\{|\Z))", re.DOTALL
+)
 
 
 @dataclass
@@ -126,7 +128,8 @@ def _markdown(page: Page) -> None:
             return f"$${blank(before)[2:]}{found[3]}$$"
         if found[2].lower() in ("", "text", "txt", "plain", "plaintext") and not re.search(r"<-|\bprint\(|^## ", found[3], re.M):
             return blank(before) + found[3] + blank(after)
-        page.code.append(found.string.count("\n", 0, found.start()) + 1)
+        if len(page.code) < 1000:
+            page.code.append(found.string.count("\n", 0, found.start()) + 1)
         return blank(found[0])
 
     text = _blanked(r"\A---\n(?:[\w-]+:.*\n(?:[ -] .*\n)*)+---", page.text)

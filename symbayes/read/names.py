@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 
 from ..core.errors import InputError
 from ..core.events import Name, name_key, subevents
+from ..core.latex import GREEK
 from ..core.problem import Problem, Prose
 from .cursor import Scope
 
@@ -36,6 +37,16 @@ def refuse_run_together(scope: Scope, declared: Collection[str]) -> None:
             meant = (" or " if found[1] else " and ").join(found[0])
             hint = f"write '{meant}', or declare it with 'event {name}: …'"
             raise InputError(f"'{name}' could be one event or {len(found[0])}", hint, offset=offset)
+
+
+def refuse_products(scope: Scope, text: str) -> None:
+    """np, beside n and p."""
+    letters = {name for name in (*scope.parameters, *scope.settings) if len(name) == 1}
+    for name in sorted(scope.parameters - scope.variables.keys() - scope.values.keys()):
+        if 1 < len(name) < 4 and letters.issuperset(name) and name not in GREEK and name not in scope.settings:
+            found = re.search(rf"(?<![^\W\d]){re.escape(name)}\b", text)
+            hint = f"write '{'*'.join(name)}', or choose another name"
+            raise InputError(f"'{name}' could be one parameter or a product", hint, offset=found.start() if found else 0)
 
 
 def name_notes(problem: Problem, scope: Scope, declared: Collection[str]) -> Iterator[Prose]:

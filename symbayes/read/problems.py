@@ -30,7 +30,7 @@ from .arithmetic import Parser
 from .cursor import Scope, comma_style
 from .files import with_plain_lines
 from .formulas import declare, finish, notation_of
-from .names import name_notes, refuse_run_together
+from .names import name_notes, refuse_products, refuse_run_together
 from .prose import read_prose
 from .ranges import read_values
 from .spellings import RELATIONS
@@ -95,6 +95,7 @@ class _Reader:
                 self._read(entry)
         problem.statements.sort(key=lambda statement: statement.line)
         refuse_run_together(scope, self.declared)
+        refuse_products(scope, self.text)
         problem.notes += name_notes(problem, scope, self.declared)
         problem.descriptions = {event: read_prose(words, scope) for event, words in self.described}
         for entry in self.entries:

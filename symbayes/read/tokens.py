@@ -45,7 +45,7 @@ _TOKEN = re.compile(
     | (?P<number>(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][-+−]?\d+)?)
     | (?P<line>\n)
     | (?P<skip>\\(?:label|tag\*?|hspace\*?|vspace\*?|[hv]?phantom|color|textcolor|colorbox|eqref|ref|cite|bbox)[ ]*{_BRACED}
-        |\\(?:left|right)\.|\\(?:stackrel|overset|underset){_BRACED}|[\u200b-\u200f\u2060-\u2064\ufeff\xad\ufe0f])
+        |\\(?:left|right)\.|\\(?:stackrel|overset|underset){_BRACED}|[\u200b-\u200f\u2060-\u2064\ufeff\xad\ufe0f]|\Z)
     | (?P<environment>\\(?:begin|end)[ ]*\{{[^{{}}\n]*\}}(?:\{{[lcr|@\d ]*\}})?)
     | (?P<row>\\\\(?:\*?\[[-\d. ]+[a-z]{{2}}\]|\*(?=\s*\n)))
     | (?P<sign>{"|".join(map(re.escape, _LONG_SIGNS))})
@@ -62,7 +62,7 @@ _COMMANDS = WORDS | {"\\" + name: name for name in GREEK}
 _INDEXED = {"∑": "sum", "Σ": "sum", "Sig": "sum", "sum": "sum", "∏": "prod", "pro": "prod", "∫": "integral", "int": "integral"}
 _OPERATORS = frozenset(("|", ",", ")", "=", "+", "*", "/", "cap", "cup", "wedge", "approx", "&", "$", "row", "line", "}"))
 _MACRO = re.compile(r"\\(?:[Pp]rob|Pr|PP?)(?:\{[^{}]*\})?$")  # its braces stand for brackets
-_OVERLINED = re.compile(r"([A-Z])[\u0304\u0305](\d*)")
+_OVERLINED = re.compile(r"([A-Z](?=\u0304)|\w(?=\u0305)).(\d*)")
 
 
 @lru_cache(maxsize=4096)
@@ -97,7 +97,7 @@ def tokenize(text: str, start: int = 0, end: int | None = None, lines: bool = Fa
             if not word.isascii() or "\\" in word:
                 if overlined := _OVERLINED.fullmatch(unicodedata.normalize("NFD", word)):
                     add(Token("bar", word, at, at, prose))
-                word = overlined[1] + overlined[2] if overlined else _spelled(word)
+                word = _spelled(overlined[1] + overlined[2] if overlined else word)
         elif kind == "number":
             pass
         elif word in SIGNS:
@@ -112,6 +112,9 @@ def tokenize(text: str, start: int = 0, end: int | None = None, lines: bool = Fa
                 if owner:
                     if owner in ("\\underbrace", "\\overbrace") and (label := re.compile(rf"\s*[_^]{_BRACED}").match(text, stop)):
                         spacer = label.end()
+                    continue
+                if tokens and tokens[-1].kind == "{" and tokens[-1].end == at and (len(tokens) < 2 or tokens[-2].kind != "frac"):
+                    tokens.pop()  # an empty group only changes the spacing
                     continue
                 if (
                     len(tokens) > 1
