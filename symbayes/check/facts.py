@@ -68,15 +68,17 @@ class Facts:
         self.problem, self.worlds = problem, worlds or Worlds(problem)
         self.logic = self.worlds.logic
         self._memory: dict[tuple[str, ...], Any] = {}
+        self.rules: dict[tuple[str, ...], Any] = {}  # what holds whatever the givens are; further givens share it
         self._further: dict[str, Facts] = {}
         self._fixed: dict[str, Fraction | None] = {}
 
-    def remember(self, key: tuple[str, ...], work: Callable[[], T]) -> T:
-        if key not in self._memory:
-            if len(self._memory) > REMEMBERED:
-                self._memory.clear()
-            self._memory[key] = work()
-        result: T = self._memory[key]
+    def remember(self, key: tuple[str, ...], work: Callable[[], T], general: bool = False) -> T:
+        memory = self.rules if general else self._memory
+        if key not in memory:
+            if len(memory) > REMEMBERED:
+                memory.clear()
+            memory[key] = work()
+        result: T = memory[key]
         return result
 
     def assuming(self, more: Relation | Statement) -> Facts:
@@ -86,6 +88,7 @@ class Facts:
                 self._further.clear()
             worlds = self.worlds.assuming([more])
             facts = self._further[key] = Facts(worlds.problem, worlds)
+            facts.rules = self.rules if isinstance(more, Relation) else {}
             facts._fixed = {term: known for term, known in self._fixed.items() if known is not None}
             if isinstance(more, Relation) and more.op == "=" and isinstance(more.left, Term) and not has_terms(more.right):
                 facts._fixed[more.left.key] = value(more.right, {})

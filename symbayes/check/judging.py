@@ -231,7 +231,9 @@ class Judge(Working):
                 self._beyond_events(link, step)
         elif true:
             if left.key not in facts.stated or not is_plain_value(right) or work.origin:
-                step.status, step.rule = "ok", name_rule(link, facts)
+                step.status, step.rule = "ok", name_rule(link, facts) if points else None
+        elif not points and any(map(facts.logic.is_variable, atoms(left, right))):
+            step.status, step.message, work.origin = "wrong", ("This does not hold for every value of the variable.",), step.line
         elif self._explain(work, at, step) or self._reread(work, at, written, step):
             pass
         elif work.origin and at > work.since + 1 and Beliefs().agree(work.sides[work.since], right, facts):

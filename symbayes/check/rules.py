@@ -21,7 +21,7 @@ def forms(term: Term, facts: Facts, near: Sequence[Formula] = ()) -> list[Form]:
     """What each rule says that the term equals, in any distribution."""
     splits = facts.splits(term, near) if isinstance(term, Prob) else []
     key = ("forms", plain(term), *(cases[0].key for cases in splits))
-    return facts.remember(key, lambda: list(_forms(term, facts, splits)))
+    return facts.remember(key, lambda: list(_forms(term, facts, splits)), general=True)
 
 
 def _forms(term: Term, facts: Facts, splits: list[tuple[Event, ...]]) -> Iterator[Form]:
@@ -86,7 +86,7 @@ def name_rule(link: Relation, facts: Facts) -> str | None:
         return "substitution" if is_probabilistic(left, right) else "algebra" if has_terms(left) else "arithmetic"
     if not is_probabilistic(right):
         return "substitution" if is_probabilistic(left) else "algebra"
-    return facts.remember(("rule", left.key, right.key), lambda: _symbolic_rule(left, right, facts))
+    return facts.remember(("rule", left.key, right.key), lambda: _symbolic_rule(left, right, facts), general=True)
 
 
 def _symbolic_rule(left: Formula, right: Formula, facts: Facts) -> str | None:

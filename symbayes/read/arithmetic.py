@@ -144,7 +144,7 @@ class Parser(EventParser):
     def _fraction(self) -> Formula:
         """3/5, written with no space, is one factor."""
         top = self._power()
-        if self.token.kind == "/" and isinstance(top, Number) and self.peek().kind == "number" and self.binds_tightly():
+        if self.token.kind == "/" and isinstance(top, Number) and self._is_number(1) and self.binds_tightly():
             start = self.at
             self.take()
             bottom = self._power()
@@ -152,6 +152,10 @@ class Parser(EventParser):
                 return Div(top, bottom)
             self.go(start)
         return top
+
+    def _is_number(self, ahead: int) -> bool:
+        scientific = self.peek(ahead).kind == "(" and self.peek(ahead + 3).text == "10" and self.peek(ahead + 4).kind == "raised"
+        return self.peek(ahead + scientific).kind == "number"
 
     def binds_tightly(self) -> bool:
         return self.glued() and self.glued(1)

@@ -208,6 +208,8 @@ class ChainReader(LenientParser):
 
     def _skip_words(self) -> bool:
         """Dots, or words that say what a quantity is: P(D) = chance of disease = 0.02."""
+        if self.token.text.lower() in DISTRIBUTION_NAMES and self.peek().kind == "(":
+            return False
         ahead = 0
         while (
             self.peek(ahead).kind in ("word", "-", "'") and not self.is_head(ahead) and (not ahead or self.peek(ahead).gap < WRAP)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..core.formulas import Div, Formula, Number, Parameter
+from ..core.formulas import Div, Formula, Number, Parameter, product
 from ..core.latex import GREEK
 from ..core.numbers import constant
 from .arithmetic import FACTORS, HEADS, Parser
@@ -212,11 +212,23 @@ class LenientParser(Parser):
         if self.peek().kind == "^" and (sign == "+" or (sign == "-" and (braces or token.text == "LR"))):
             token.text += sign
             del self.tokens[self.at + 1 : self.at + 3 + 2 * braces]
-        elif re.fullmatch("[a-z]{2,3}", token.text) and token.text not in known and (self.sides or self.peek().kind != "="):
-            special = token.text in GREEK or token.text in FUNCTIONS or token.prose or token.text == "oo"
-            if not special and (known.issuperset(token.text) or (token.maths and len(token.text) == 2)):
-                token.braced = False
-                self.split(1)
+        elif self._is_product(token):
+            token.braced = False
+            self.split(1)
+
+    def _is_product(self, token: Token) -> bool:
+        name, known = token.text, self.scope.parameters
+        if token.kind != "word" or not re.fullmatch("[a-z]{2,3}", name) or name in known or token.prose:
+            return False
+        if name in GREEK or name in FUNCTIONS or name == "oo" or (not self.sides and self.peek().kind == "="):
+            return False
+        return known.issuperset(name) or (token.maths and len(name) == 2)
+
+    def argument(self) -> Formula:
+        if self.token.braced and self._is_product(self.token):
+            token = self.take()
+            return product(self.parameter(Token("word", letter, token.start, token.end)) for letter in token.text)
+        return super().argument()
 
     def _is_line_number(self) -> bool:
         """The (1) of (1) + (2), where a line above ends in (1)."""
