@@ -38,3 +38,4 @@ ZIP_BYTES = 1_000_000_000  # expanded from it; a file that is not read, such as 
 ZIP_INDEX_BYTES = 10_000_000  # in a zip's list of its entries, which is read before they can be counted
 INNER_ZIP_ENTRIES = 1_000  # in one student's zip
 INNER_ZIP_BYTES = 50_000_000  # its size, and what is expanded from it
+WORKING_NODES = 400_000  # in the lines of one answer about distributions

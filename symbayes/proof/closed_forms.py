@@ -271,6 +271,10 @@ class Forms:
         if name == "binomial" and numbers[0] is None and numbers[1] in (0, 1):
             return parts[0] if numbers[1] else scalar(1)
         plain = Call(name, *map(self.spelled, parts))
+        if name in ("binomial", "factorial") and numbers[0] and numbers[-1] and 0 < numbers[-1] <= numbers[0]:
+            factors = numbers[0] if name == "factorial" else min(numbers[-1], numbers[0] - numbers[-1])
+            if factors * int(numbers[0]).bit_length() > 2 * limits.CLOSED_FORM_BITS:
+                return self._atom(plain, True)
         return scalar(value) if (value := constant(plain)) is not None else self._atom(plain, name in ("pi", "erfc"))
 
     def _gamma(self, argument: Sum) -> Sum:

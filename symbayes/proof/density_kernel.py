@@ -88,7 +88,7 @@ class DensityKernel(Kernel):
             if free_terms(value):
                 symbolic.append(formula)
             else:
-                _require(value.value if isinstance(value, Number) else real(value), "a divisor is zero")
+                _require(self.order.sign(value), "a divisor is zero")
         return symbolic
 
     def _defined(self, *formulas: Formula) -> list[Formula]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, subevents
+from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, subevents, without
 from ..core.formulas import (
     ONE,
     ZERO,
@@ -156,7 +156,8 @@ def _union(term: Prob, cases: Sequence[Event], chosen: Sequence[Event]) -> Relat
 
 
 def _is_union(model: Model, term: Prob, cases: Sequence[Event], chosen: Sequence[Event]) -> bool:
-    wanted = [SURE if case in chosen else IMPOSSIBLE for case in cases]
+    kept = set(chosen)
+    wanted = [SURE if case in kept else IMPOSSIBLE for case in cases]
     return model.exhausts(cases, term.given) and [model.restricted(term.event, case) for case in cases] == wanted
 
 
@@ -187,6 +188,24 @@ def _spans_variable(model: Model, term: Term, variable: str, region: Sequence[tu
 
 def _expectation(term: Moment, outcomes: Sequence[Event], values: Sequence[Formula]) -> Relation:
     return equation(term, total([Mul(value, Prob(outcome, term.given)) for outcome, value in zip(outcomes, values)]))
+
+
+def _weighted(m: Measure, term: Term, evidence: Event, cases: Sequence[Event], values: Sequence[Formula]) -> Relation:
+    rest = without(term.events[-1], evidence)
+    joints = [(value, _product(m, evidence, case, rest).right.parts) for case, value in zip(cases, values) if value != ZERO]
+    return equation(term, Div(total([Mul(*[value] * (value != ONE), *joint) for value, joint in joints]), m(evidence, rest)))
+
+
+def _is_weighted(
+    model: Model, m: Measure, term: Term, evidence: Event, cases: Sequence[Event], values: Sequence[Formula]
+) -> bool:
+    if not set(conjuncts(evidence)) <= set(conjuncts(term.events[-1])):
+        return False
+    if isinstance(term, Moment):
+        return term.letter == "E" and model.worth(term) == (cases, values)
+    chosen = [case for case, value in zip(cases, values) if value == ONE]
+    rest = without(term.events[-1], evidence)
+    return isinstance(term, Prob) and set(values) <= {ZERO, ONE} and _is_union(model, Prob(term.event, rest), cases, chosen)
 
 
 def _variance(term: Moment) -> Relation:
@@ -351,6 +370,15 @@ DENSITY_RULES = [
         _expectation,
         (_MEAN, [Compare(X, "=", value) for value in (ZERO, ONE)], (ZERO, ONE)),
         _in_model(lambda model, term, outcomes, values: term.letter == "E" and model.worth(term) == (outcomes, values)),
+        _LAWS,
+    ),
+    Rule(
+        "density-weighted",
+        "A posterior mean or probability, over one denominator",
+        "Bayes' theorem for each case, added up",
+        _weighted,
+        (_example, Prob(A + B, DATA), DATA, (A, B), (ONE, ONE)),
+        _in_model(_is_weighted),
         _LAWS,
     ),
     Rule(

@@ -11,15 +11,16 @@ from typing import Any
 from ..core import limits
 from ..core.errors import OverBudget
 from ..core.events import name_key
-from ..core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, Term
+from ..core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, Term, substitute
 from ..core.numbers import NotRational
 from .closed_forms import gathered
-from .indices import free_terms
+from .indices import free_terms, integrals
 
 Real = Any  # an mpmath number
 Compiled = Callable[[Mapping[str, Real]], Real]
 PRECISIONS = (40, 60, 150, 500, 2000)  # digits; a value is accepted when two in a row agree
 INTEGRAL_DIGITS = 10  # that numerical integration is trusted to
+NEARLY_ZERO = "numerical integration cannot tell the value from 0"
 SCAN, PEAKS, REFINEMENTS = 120, 6, 60
 
 
@@ -141,6 +142,8 @@ def _integrate(function: Callable[[Real], Real], low: Real, high: Real, mp: Any)
         error += abs(at(end + inward * distance if mp.isfinite(end) else -inward * distance)) * distance / scale
     if not mp.isfinite(value) or error > 10.0**-INTEGRAL_DIGITS * max(abs(value), 1e-3):
         raise OverBudget("numerical integration did not converge")
+    if abs(value) < 1e-7:
+        raise OverBudget(NEARLY_ZERO)
     return value * scale
 
 
@@ -166,7 +169,15 @@ def _peak(function: Callable[[Real], Real], left: Real, right: Real) -> tuple[Re
 
 def real(formula: Formula, values: Mapping[str, Fraction] | None = None) -> Real | None:
     """Good to 30 digits, or as far as an integral in it is. None if it is no real number, or cannot be told from 0."""
-    values = values or {}
+    value = _converged(formula, values or {})
+    # Integrals that nearly cancel leave only their errors, which a nudge to each brings out.
+    nudged = {each.key: Mul(Number(1 + Fraction(k + 1, 10**12)), each) for k, each in enumerate(integrals(formula))}
+    if value and nudged and abs((_converged(substitute(formula, nudged), values or {}) or 0) - value) > abs(value) * 1e-4:
+        raise OverBudget(NEARLY_ZERO)
+    return value
+
+
+def _converged(formula: Formula, values: Mapping[str, Fraction]) -> Real | None:
     if not free_terms(formula).keys() <= values.keys():
         return None
     before = None

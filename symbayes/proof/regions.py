@@ -19,6 +19,7 @@ from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, density, sum
 from .indices import free_terms, put
 from .numerics import real
 
+LONG_KEY = 2_000
 WRITTEN_OUT = 6  # probabilities in a sum that is shown term by term
 
 
@@ -53,7 +54,11 @@ class Order:
     def sign(self, formula: Formula) -> int | None:
         if isinstance(formula, Number):
             return (formula.value > 0) - (formula.value < 0)
-        simplest = gathered(put(formula, self.values))
+        simplest = put(formula, self.values)
+        # A long constant is sooner evaluated than simplified.
+        if len(simplest.key) > LONG_KEY and not free_terms(simplest) and (value := real(simplest)) is not None:
+            return 1 if value > 0 else -1
+        simplest = gathered(simplest)
         if (plain_number := simplest.parts[0] if isinstance(simplest, Neg) else simplest) and isinstance(plain_number, Number):
             return 0 if not plain_number.value else 1 if plain_number is simplest else -1
         if not free_terms(simplest):

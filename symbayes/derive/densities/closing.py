@@ -8,7 +8,23 @@ from typing import Any
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, conjuncts, without
-from ...core.formulas import ZERO, BayesFactor, Conditional, Density, Div, Formula, Mul, Number, Parameter, Prob, Relation
+from ...core.formulas import (
+    ZERO,
+    BayesFactor,
+    Call,
+    Conditional,
+    Density,
+    Div,
+    Formula,
+    Moment,
+    Mul,
+    Number,
+    Parameter,
+    Pow,
+    Prob,
+    Relation,
+    walk,
+)
 from ...core.numbers import COMPARISONS, approximation
 from ...core.printing import plain
 from ...core.problem import Law, Prose
@@ -57,7 +73,7 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
             answer.notes += [_numerical(work, whole) for whole in integrals(result) if not free_terms(whole)]
         return
     shown = fact.right
-    if answer.number is not None and not isinstance(result, Number) and (is_numerical or size(result) > PLAIN_TO_READ):
+    if answer.number is not None and not isinstance(result, Number) and (is_numerical or not _is_plain(result)):
         answer.conclusion = _rounded(work, target, answer.number)
     elif answer.number is None and not free_terms(result):
         answer.conclusion = [("So ", target, " is as in the last step; it is too near 0, or too large, to write as a decimal.")]
@@ -70,6 +86,11 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
         answer.notes.append(("This value was found by numerical integration, and is not exact.",))
     if isinstance(target, Prob) and target != (density := model.measure(*target.events)):
         answer.notes.append(("The likelihood of a continuous value is its density, ", density, "."))
+
+
+def _is_plain(formula: Formula) -> bool:
+    powers = [node.parts[-1] for node in walk(formula) if isinstance(node, Pow | Call) and node.parts]
+    return size(formula) <= PLAIN_TO_READ and not any(isinstance(each, Number) and each.value > 1000 for each in powers)
 
 
 def _numerical(work: Planner, whole: Formula) -> Prose:
@@ -162,7 +183,9 @@ def _independence(work: Planner, facts: Sequence[Fact]) -> list[Prose]:
             words, given = listed([each.events[0] for each in free_terms(fact.right).values()]), fact.left.given
         elif fact.rule == "density-irrelevance":
             (*about, whole), given = next(iter(free_terms(fact.left).values())).events, _events(fact.right)[-1]
-            words = listed([about[0] if about else getattr(fact.left, "of", fact.left), without(whole, given)])
+            words = listed(
+                [about[0] if about else fact.left.of if isinstance(fact.left, Moment) else fact.left, without(whole, given)]
+            )
         if words and not sentences:
             under = (
                 [] if given is SURE else [" given ", given] if any(map(model.is_bare, conjuncts(given))) else [" in each case"]

@@ -6,14 +6,32 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from ...core.formulas import ONE, ZERO, Call, Formula, Number, Parameter, Prob, Relation, Term, equation, minus
+from ...core.formulas import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Call,
+    Div,
+    Formula,
+    Mul,
+    Neg,
+    Number,
+    Parameter,
+    Prob,
+    Relation,
+    Term,
+    equation,
+    minus,
+)
 from ...core.problem import Given, Prose
 from ...proof.algebra import is_rational
+from ...proof.closed_forms import Forms, gathered, same
 from ...proof.indices import free_terms, put
 from ...proof.kernel import Fact, Refused, ancestry
-from ...proof.numerics import number
+from ...proof.numerics import number, real
 from ..solver import Solver
 from .planner import Planner
+from .simplest import simplest
 from .validation import fault
 
 
@@ -55,11 +73,35 @@ def use_givens(work: Planner, givens: Sequence[Given], asked: Sequence[Term]) ->
                 raise Clash(lines, (f"Line {given.line} comes to ", fact.relation, ", which is false."))
         solution = next((found for unknown in unknowns if fact.op == "=" and (found := _solved(work, fact, unknown))), None)
         if solution is None:
-            left_over.append(fact.relation)
+            is_bound = (
+                len(unknowns) == 1 and fact.op != "=" and isinstance(given.relation.left, Prob) and _is_prior(work, unknowns[0])
+            )
+            left_over.append((is_bound and _as_bound(fact.relation, unknowns[0])) or fact.relation)
         else:
             _adopt(work, work.put_in(solution, "solve for ", solution.left), _lines(work, given))
     values = {key: each.right for key, each in work.values.items() if key in work.solved}
     return [relation.map(lambda side: put(side, values)) for relation in left_over]
+
+
+def _is_prior(work: Planner, unknown: Term) -> bool:
+    """Whether it is in no law, so that a posterior is a ratio of two linear functions of it."""
+    return unknown.key not in free_terms(*[row.law.distribution for row in work.model.all_rows()])
+
+
+def _as_bound(relation: Relation, unknown: Term) -> Relation | None:
+    """P(H | X=3) >= 1/2 as p >= a number, if the probability passes that value once. A probability has no pole."""
+    forms, (gap, op) = Forms(), relation.gap()
+    cleared = forms.spelled(forms.cleared(forms.read(gap), unknown.key))
+    start = put(cleared, {unknown.key: ZERO})
+    slope = gathered(minus(put(cleared, {unknown.key: ONE}), start))
+    if slope == ZERO or not same(minus(cleared, start), Mul(slope, unknown)):
+        return None
+    edge = simplest(Div(Neg(start), slope))
+    value = number(edge)
+    if value is None or not 0 < value < 1 or op == "!=":
+        return None
+    beyond = real(gap, {unknown.key: value + min(value, 1 - value) / 10**6})
+    return None if beyond is None else Relation(unknown, op if beyond > 0 else MIRRORED[op], edge)
 
 
 def _solved(work: Planner, fact: Fact, unknown: Term) -> Fact | None:

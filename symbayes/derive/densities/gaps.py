@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from ...core.errors import OverBudget
 from ...core.events import SURE
-from ...core.formulas import ONE, ZERO, BayesFactor, Formula, Number, Odds, Parameter, Prob, Relation, Term
+from ...core.formulas import ONE, ZERO, BayesFactor, Conditional, Formula, Number, Odds, Parameter, Prob, Relation, Term
 from ...core.numbers import NotRational, approximation
 from ...core.printing import plain
 from ...core.problem import Prose
@@ -31,13 +31,13 @@ class Shadow:
     """The unknowns as a problem of ordinary events. It is not `exact` if an irrational constant had to be rounded."""
 
     def __init__(self, work: Planner, constraints: Sequence[Relation], *formulas: Formula) -> None:
-        model, self.exact = work.model, True
+        model, self.exact, self.constraints = work.model, True, constraints
         found = free_terms(*formulas, *[side for each in constraints for side in (each.left, each.right)])
         missing = [term for term in found.values() if not isinstance(term, Parameter) and model.mentions(term)]
         if len({term.events[-1].key for term in missing}) < len(missing) or any(map(model.is_variable, found)):
             raise OverBudget(f"{plain(missing[0] if missing else formulas[0])} depends on a distribution that is not given")
         self.names: dict[str, Formula] = {term.key: Parameter(f"#{index}") for index, term in enumerate(missing)}
-        limits = [Relation(self.names[term.key], ">=", ZERO) for term in missing if hasattr(term, "event")]
+        limits = [Relation(self.names[term.key], ">=", ZERO) for term in missing if isinstance(term, Conditional)]
         limits += [Relation(self.names[term.key], "<=", ONE) for term in missing if isinstance(term, Prob)]
         demanded = [need for row in model.all_rows() for need in needs(row.law.distribution)]
         limits += [need for need in demanded if (keys := free_terms(need.left, need.right)) and keys.keys() <= found.keys()]
@@ -66,6 +66,7 @@ def _exact_end(work: Planner, shadow: Shadow, formula: Formula, end: End) -> For
     with suppress(OverBudget, NotRational, ZeroDivisionError):
         if len(unknowns) == 1 and (allowed := shadow.worlds.range(shadow.rational(unknowns[0]))):
             points += [{unknowns[0].key: each.value} for each in allowed[:2] if isinstance(each, End) and each.number is not None]
+        points[:0] = [{each.left.key: each.right} for each in shadow.constraints if [each.left] == unknowns]
         if end.world:
             points.append({term.key: Number(end.world.value(shadow.rational(term))) for term in unknowns})
     for point in points:
@@ -77,7 +78,9 @@ def _exact_end(work: Planner, shadow: Shadow, formula: Formula, end: End) -> For
                 and abs(near - end.number) <= CLOSE * abs(near)
                 and (end.number in (0, 1)) <= (near == end.number)
             ):
-                return value if all(getattr(each, "value", CLOSE).denominator < 10**15 for each in point.values()) else None
+                return (
+                    value if all(each.value.denominator < 10**15 for each in point.values() if isinstance(each, Number)) else None
+                )
     return end.value if end.number in (0, 1) else None
 
 

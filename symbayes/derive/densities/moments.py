@@ -5,14 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...core.errors import OverBudget
-from ...core.events import SURE, Name
+from ...core.events import SURE, Name, without
 from ...core.formulas import Moment, Parameter, Pow
 from ...core.printing import plain
 from ...proof.density_rules import under
 from ...proof.distributions import TWO
 from ...proof.indices import free_terms
 from ...proof.kernel import Fact
+from ...proof.model import ROOT
 from .posteriors import call_of, is_mixture, law_of
+from .sheet import MANY_CASES
 from .wording import described
 
 if TYPE_CHECKING:
@@ -47,6 +49,10 @@ def derive(work: Planner, term: Moment) -> Fact | None:
         inner = work.find(under(term, Name(name)))
         return inner and work.by(kernel.tower(inner, name), "total expectation")
     if worth := model.worth(term):
+        evidence = model.evidence([ROOT], given)
+        if len(worth[0]) > MANY_CASES and not random and evidence is not SURE:
+            if worth[0] == model.cases(model.nodes(evidence), without(given, evidence)):
+                return work.weighted(term, evidence, *worth)
         work.weights(worth[0], given)
         return work.put_in(kernel.apply("density-mean", term, *worth), "each value times its probability")
     for key in variables:

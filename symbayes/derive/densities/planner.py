@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from ...core import limits
 from ...core.errors import OverBudget
 from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, Not, Or, both, conjuncts, negate, subevents, without
-from ...core.formulas import ZERO, BayesFactor, Conditional, Density, Formula, Moment, Number, Odds, Parameter, Prob, Term
+from ...core.formulas import ONE, ZERO, BayesFactor, Conditional, Density, Formula, Moment, Number, Odds, Parameter, Prob, Term
 from ...core.printing import plain
 from ...proof.density_rules import under, within
 from ...proof.distributions import DISTRIBUTIONS, support
@@ -17,7 +17,7 @@ from ...proof.model import DATA, ROOT
 from ...proof.regions import Span
 from ...proof.rules import RULES
 from . import moments, posteriors
-from .sheet import Sheet
+from .sheet import MANY_CASES, Sheet
 from .wording import described, observed, ranges
 
 
@@ -211,6 +211,8 @@ class Planner(Sheet):
         if event not in cases and cases and model.cases(model.nodes(evidence), both(event, rest)):
             settled = [model.restricted(event, case) for case in cases]
             if all(each in (SURE, IMPOSSIBLE) for each in settled) and isinstance(term, Prob):
+                if len(cases) > MANY_CASES:
+                    return self.weighted(term, evidence, cases, [ONE if each is SURE else ZERO for each in settled])
                 chosen = [case for case, each in zip(cases, settled) if each is SURE]
                 return self.by(self.kernel.apply("density-cases", term, cases, chosen))
             if all(each != event for each in settled) or not set(self.logic.variables(event)) & set(
@@ -226,6 +228,14 @@ class Planner(Sheet):
         if not self.is_zero(prior):
             self.find(measure(evidence, both(event, rest)))
         return self.put_in(self.cite("bayes", both(event, evidence), event, evidence, rest), "Bayes' theorem")
+
+    def weighted(self, term: Term, evidence: Event, cases: Sequence[Event], values: Sequence[Formula]) -> Fact:
+        """Among many cases, a posterior for each would repeat the same long denominator."""
+        self.find(self.model.measure(evidence, without(term.events[-1], evidence)))
+        fact = self.kernel.apply("density-weighted", self.model.measure, term, evidence, cases, values)
+        rest = without(term.events[-1], evidence)
+        self.find_all(*[self.model.measure(evidence, both(each, rest)) for each in cases if not self.is_zero(Prob(each, rest))])
+        return self.put_in(fact, RULES[fact.rule].sentence)
 
     def marginal(self, term: Term, nodes: Sequence[str]) -> Fact | None:
         """A sum or an integral over the nearest cause that is not known."""

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from ...core import limits
+from ...core.errors import OverBudget
 from ...core.events import Event
 from ...core.formulas import ZERO, Div, Formula, Number, Parameter, Prob, Term, terms
 from ...core.numbers import constant, decimal_text
@@ -22,6 +24,7 @@ from ..tidy import size
 from ..working import SHORT, Working, stated_value
 from .simplest import neat, simplest
 
+MANY_CASES = 12
 FAILURES = 12  # priors that the planner may fail to find before it is no longer asked
 
 
@@ -45,6 +48,7 @@ class Sheet(Working):
         # Counting cases explains nothing about a density.
         self.writer.start = "theorems" if self.writer.start == "theorems" else "definitions"
         self.priors: list[Section] = []
+        self.written = 0  # nodes
         self.open: dict[str, Term] = {}  # what the givens leave unknown
         self.values = {key: fact for key, fact in self.values.items() if self._lasts(fact) and (key in self.solved or not basis)}
         self.laws = {key: fact for key, fact in self.laws.items() if key in self.values}
@@ -74,7 +78,7 @@ class Sheet(Working):
         return [fact for term in free_terms(*formulas).values() if (fact := self.value(term))]
 
     def is_zero(self, term: Term) -> bool:
-        return (fact := self.value(term)) is not None and (fact.right == ZERO or simplest(fact.right) == ZERO)
+        return (fact := self.value(term)) is not None and size(fact.right) < SHORT and simplest(fact.right) == ZERO
 
     def prior(self, term: Term) -> Fact | None:
         """A quantity of the ordinary events: as it is stated, or as the planner derives it."""
@@ -117,6 +121,9 @@ class Sheet(Working):
             else:
                 writer.show(filled, *self.putting(known, fact, is_open))
             fact, is_open = filled, True
+        self.written += size(fact.right)
+        if self.written > limits.WORKING_NODES:
+            raise OverBudget("the exact working would be too long; ask for fewer values at once")
         if any(integrals(fact.right)) and (closed := kernel.integrate(fact)).right != fact.right:
             fact, is_open = writer.show(closed, "integrate"), True
         form = (neat if self.in_variable(fact.right) and fact.rule != "integrate" else simplest)(fact.right, self.decimals)
@@ -132,9 +139,15 @@ class Sheet(Working):
         """A decimal after the last line: for a closed form, and if asked for a fraction that has a short one."""
         if not self.writer.is_last(fact) or free_terms(fact.right):
             return
-        if isinstance(value := simplest(fact.right), Number) or is_fraction(value):
+        if isinstance(value := fact.right, Number) or is_fraction(value):
             exact = constant(value)
-            if always and exact and exact.denominator > 1 and not getattr(value, "text", "") and (text := decimal_text(exact)):
+            if (
+                always
+                and exact
+                and exact.denominator > 1
+                and not (isinstance(value, Number) and value.text)
+                and (text := decimal_text(exact))
+            ):
                 self.writer.extend(self.kernel.simplify(fact, Number(exact, text)))
         elif rounded := self.kernel.approximate(fact, self.model.problem.notation.digits + 1):
             if rounded.rule == "rounding":

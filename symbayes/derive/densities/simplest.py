@@ -11,6 +11,7 @@ from ..tidy import size, tidy
 
 LONG = 64  # bits in a number that is no easier to read than the power that it came from
 SMALL = 30  # nodes; a constant of this size is better simplified than left as it is
+LARGE = 600  # nodes; past this only plain arithmetic is worth simplifying
 LOW_DEGREE = 6
 
 
@@ -57,6 +58,8 @@ def _negated(formula: Formula) -> Formula:
 def simplest(formula: Formula, decimals: bool = False) -> Formula:
     """The formula itself, if no simpler form is found."""
     if not formula.parts and not terms(formula):
+        return formula
+    if size(formula) > LARGE and not _is_rational(formula):
         return formula
     collected = gathered(formula, decimals)
     if isinstance(collected, Neg) and isinstance(collected.parts[0], Number):

@@ -7,7 +7,7 @@ from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import islice, product
 
-from ...core.errors import InputError
+from ...core.errors import InputError, OverBudget
 from ...core.events import name_key
 from ...core.formulas import Call, Formula, Number, Parameter
 from ...core.printing import plain
@@ -45,7 +45,7 @@ def validate(model: Model) -> None:
         _check_data(model, data)
 
 
-def fault(model: Model, law: Call) -> str:
+def fault(model: Model, law: Call, probed: bool = False) -> str:
     """What is wrong with the parameters, as far as they are numbers."""
     record = DISTRIBUTIONS[law.name]
     names = dict(reversed(list(zip(law.parts, record.parameters))))
@@ -55,7 +55,7 @@ def fault(model: Model, law: Call) -> str:
             name = names[need.left] if len(set(law.parts)) == len(law.parts) else record.parameters[-1]
             return f"the {name} of {law.name} must be {WORDS[need.op]} {plain(need.right)}, but it is {plain(need.left)}"
     for place, part in enumerate(law.parts):
-        if not free_terms(part) and (value := number(part)) is None:
+        if not free_terms(part) and (value := number(part)) is None and not probed:
             return f"the {record.parameters[place]} of {law.name} must be a finite number, but it is {plain(part)}"
         if not free_terms(part) and place in record.whole and value and value.denominator > 1:
             return f"the {record.parameters[place]} of {law.name} must be a whole number, but it is {plain(part)}"
@@ -85,7 +85,11 @@ def _check_parameters(model: Model, row: Row) -> None:
     for law in model.instances(row):
         for values in [(), *islice(product(*[list(_probes(model, key)) for key in random]), PROBES * bool(random))]:
             try:
-                message = fault(model, Call(law.name, *[put(part, dict(zip(random, values))) for part in law.parts]))
+                message = fault(
+                    model, Call(law.name, *[put(part, dict(zip(random, values))) for part in law.parts]), bool(values)
+                )
+            except OverBudget:
+                message = ""
             except ZeroDivisionError:
                 message = "" if values else "a parameter divides by zero"
             if message and values:

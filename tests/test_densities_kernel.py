@@ -1,0 +1,132 @@
+"""The table of distributions, the algebra of closed forms, and what the kernel refuses."""
+
+import math
+import random
+from fractions import Fraction
+
+import pytest
+
+from symbayes.core.errors import OverBudget
+from symbayes.core.events import SURE, Name
+from symbayes.core.formulas import ONE, Add, Call, Density, Div, Mul, Neg, Number, Parameter, Pow, Prob, product
+from symbayes.derive.densities.setting import Setting
+from symbayes.proof.closed_forms import gathered, same
+from symbayes.proof.distributions import DISTRIBUTIONS, Sample, density, in_floats
+from symbayes.proof.indices import integrals
+from symbayes.proof.integrals import integrated
+from symbayes.proof.kernel import Refused
+from symbayes.proof.numerics import real
+from symbayes.proof.regions import Order
+from symbayes.proof.writer import Book
+from symbayes.read import spellings
+from symbayes.read.formulas import read_event, read_formula
+from symbayes.read.problems import read_problem
+
+EXAMPLES = {
+    "Bernoulli(0.3)": (0, 1, 1),
+    "Binomial(6, 0.3)": (2, 5, 2),
+    "Geometric(0.4)": (3, 1, 4),
+    "Poisson(2.5)": (3, 0, 3),
+    "Uniform(1, 3)": (2, 1.5, 2.5),
+    "Normal(1, 2)": (2, -1.5, 0.25),
+    "Exponential(1.5)": (2, 0.5, 0.25),
+    "Gamma(3, 2)": (2, 0.5, 0.5),
+    "Beta(3, 2)": (0.5, 0.25, 0.75),
+}
+
+
+def test_the_reader_knows_every_distribution():
+    assert set(DISTRIBUTIONS) == set(spellings.DISTRIBUTIONS) == {text.partition("(")[0] for text in EXAMPLES}
+
+
+@pytest.mark.parametrize("text", EXAMPLES)
+def test_a_record_agrees_with_its_own_density(text):
+    law, seen = read_formula(text), [Number(Fraction(x)) for x in EXAMPLES[text]]
+    record, function = DISTRIBUTIONS[law.name], in_floats(law)
+    step = 1 if record.discrete else 1 / 100
+    points = range(80) if record.discrete else [(k + 0.5) * step for k in range(-1400, 1600)]
+    weights = [(x, function(x) * step) for x in points]
+    mean = sum(x * weight for x, weight in weights)
+    assert sum(weight for _, weight in weights) == pytest.approx(1, rel=1e-3)
+    assert float(real(record.mean(*law.parts))) == pytest.approx(mean, rel=1e-3)
+    assert float(real(record.variance(*law.parts))) == pytest.approx(sum((x - mean) ** 2 * w for x, w in weights), rel=2e-3)
+    if tail := record.tail(seen[0], *law.parts):
+        assert float(real(tail)) == pytest.approx(sum(w for x, w in weights if x > seen[0].value), rel=1e-3)
+    assert same(record.joint(Sample(seen), *law.parts), product(density(law, x) for x in seen))
+
+
+def any_formula(rng, depth):
+    if not depth:
+        return rng.choice([Parameter("x"), Parameter("y"), Call("pi"), Number(Fraction(rng.randint(1, 12), rng.randint(1, 4)))])
+    a, b = any_formula(rng, depth - 1), any_formula(rng, rng.randrange(depth))
+    small = rng.choice([Number(Fraction(rng.randint(-4, 4), rng.randint(1, 2))), Add(Parameter("y"), ONE)])
+    functions = [Call(name, any_formula(rng, min(depth - 1, 1))) for name in ("exp", "gamma", "erfc", "log")]
+    return rng.choice([Add(a, b), Add(a, Neg(b)), Mul(a, b), Div(a, b), Pow(a, small), Call("sqrt", a), rng.choice(functions)])
+
+
+def test_gathering_keeps_the_value():
+    rng, compared = random.Random(0), 0
+    for _ in range(300):
+        formula, point = any_formula(rng, 3), {"x": Fraction(rng.choice([-7, 5]), 3), "y": Fraction(rng.choice([-3, 9]), 7)}
+        try:
+            simpler, value = gathered(formula), real(formula, point)
+            after = real(simpler, point) if value is not None else None
+        except (ZeroDivisionError, OverBudget):
+            continue
+        if after is not None:
+            compared += 1
+            assert abs(after - value) <= abs(value) * 1e-25
+            assert not same(formula, Mul(Number(Fraction(1001, 1000)), simpler))
+    assert compared > 150
+
+
+def test_a_root_of_a_square_is_not_the_number():
+    assert not same(read_formula("sqrt(x^2)"), read_formula("x"))
+    assert same(read_formula("beta(a + 1, b) / beta(a, b)"), read_formula("a / (a + b)"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "integral(x^2.5 * (1 - x)^1.5, x, 0, 1)",
+        "integral(x^2 * (1 - x)^3 * (2 - x), x, 0.2, 0.7)",
+        "integral(x^1.4 * exp(-2 * x), x, 0, oo)",
+        "integral(x^3 * exp(-2 * x), x, 1, 3)",
+        "integral(x^3 * exp(-(x - 1)^2), x, 0.5, oo)",
+        "integral(1 / x + 1 / x^3, x, 2, 5)",
+        "integral(x^2 / (1 + x), x, 0, 2)",
+    ],
+)
+def test_a_closed_integral_has_the_numerical_value(text):
+    closed = integrated(read_formula(text), Order())
+    assert not any(integrals(closed))
+    assert math.isclose(real(closed), real(read_formula(text)), rel_tol=1e-10)
+
+
+@pytest.mark.parametrize("text", ["integral(1 / x, x, 1, oo)", "integral(1 / x, x, 0, 1)", "integral(exp(x), x, 0, oo)"])
+def test_a_divergent_integral_has_no_value(text):
+    with pytest.raises(OverBudget):
+        real(integrated(read_formula(text), Order()))
+
+
+def test_the_kernel_refuses_what_does_not_follow():
+    problem = read_problem("t ~ Beta(2, 2)\nX | t ~ Binomial(5, t)\nY | t ~ Exponential(t)\nfind E(t)")
+    setting = Setting(problem)
+    paper = setting.paper(setting.solver(Book()))
+    kernel, m, t = paper.kernel, setting.model.measure, Name("t")
+    x, y = (read_event(text, problem) for text in ("X=3", "Y=1"))
+    form = kernel.rewrite(kernel.apply("density-proportional", m, t, x), [paper.find(m(x, t)), paper.find(Density(t))])
+    assert kernel.named(form, read_formula("Beta(5, 4)")).op == "~"
+    for step in (
+        lambda: kernel.named(form, read_formula("Beta(4, 3)")),
+        lambda: kernel.proportional(form, read_formula("t^3 * (1 - t)^2")),
+        lambda: kernel.simplify(form, read_formula("t^4 * (1 - t)^3")),
+        lambda: kernel.distributed("t", x),
+        lambda: kernel.apply("bayes", x, y),
+        lambda: kernel.apply("density-independence", m, [x, y], SURE),
+        lambda: kernel.apply("density-irrelevance", Prob(x, y), SURE),
+        lambda: kernel.apply("density-total", m(y), [x, ~x & y]),
+        lambda: kernel.apply("density-marginal", Prob(x), "t", [(Number(0), Number(2))], Prob(x, t)),
+    ):
+        with pytest.raises(Refused):
+            step()
