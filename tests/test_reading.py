@@ -236,6 +236,7 @@ BAD = [
     ("find P(A, B)/P(A)P(B)", 1, 18, "where the denominator ends"),
     ("variable W: sun, rain\nfind P(W=snow)", 2, 8, "its values are sun, rain"),
     ("network A -> B -> C -> A", 1, 9, "cycle"),
+    ("P(A) = np\nP(B) = p/n", 1, 8, "write 'n*p'"),
     ("X ~ Normal(0)", 1, 5, "Normal(mean, sd)"),
     ("X ~ N(0, 4)", 1, 5, "variance"),
     ("let a = b\nlet b = a", 1, 5, "itself"),
