@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from importlib import import_module
 
 import click
@@ -22,5 +21,3 @@ class Commands(click.Group):
 @click.version_option(package_name="symbayes")
 def main() -> None:
     """Worked derivations, homework checking and handouts for probability."""
-    # Formulas are trees with no cycles, so the default collections mostly find nothing.
-    gc.set_threshold(50_000)
