@@ -17,7 +17,10 @@ from .rounding import is_decimal, is_plain_value, lone, precision
 from .working import Judged, Working
 
 REMEMBERED = 80  # givens
-_SUPPOSED = re.compile(r"\b(?:let|suppose|assume|say|imagine|take|taking|pick|choose|wlog|given|told)\b", re.IGNORECASE)
+_SUPPOSED = re.compile(
+    r"(?:\b(?:let|suppose|assume|say|imagine|take|pick|choose|wlog|told|(?:are|is) given)\b|^\W*given\b)[^.]{0,40}$",
+    re.IGNORECASE,
+)
 
 
 def start_afresh(state: Working, line: int, term: Formula) -> None:

@@ -320,7 +320,7 @@ class Parser(EventParser):
             if token.kind in RELATIONS or token.kind in ("|", "cap", "cup"):
                 return found and depth > 1
             if token.kind in ("+", "-", "*", "/", "^") and at > self.at + ahead + 1:
-                letters = len(after.text) == 1 and after.text.islower() and token.kind in ("+", "-")
+                letters = after.kind == "word" and len(after.text) == 1 and after.text.islower() and token.kind in ("+", "-")
                 found |= letters or after.kind in ("number", "frac") or self.tokens[at - 1].kind == "number"
             found |= token.kind == "frac" or (token.kind == "number" and not token.text.isdigit())
         return found

@@ -233,7 +233,7 @@ class ChainReader(LenientParser):
             self.take()
             return None
         if op == "~":
-            return None
+            return Side(self.distribution(), op, *self.place(self.peek(-1))) if self.peek().kind == "(" else None
         if self.token.gap == BREAK and self.is_head() and self.peek(self.closer(1) + 1).kind == "=" and len(self.sides) == 1:
             return None  # a blank left to fill in
         return self._side(op)

@@ -206,7 +206,7 @@ class LenientParser(Parser):
 
     def _respell(self) -> None:
         """LR^+ is one name, and np is n times p."""
-        token, known = self.token, self.scope.parameters
+        token = self.token
         braces = int(self.peek(2).kind == "{" and self.peek(4).kind == "}")
         sign = self.peek(2 + braces).kind
         if self.peek().kind == "^" and (sign == "+" or (sign == "-" and (braces or token.text == "LR"))):
