@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from functools import cache
+
 from ..core.errors import OverBudget
 from ..core.formulas import Density, Moment, terms
 from ..core.problem import Given, Law, Problem, Question
@@ -10,6 +13,7 @@ from . import verdicts
 from .answer import Answer, Solution
 from .finding import Finder
 from .solver import Solver
+from .topics import Topics
 
 
 def solve(problem: Problem, start: str = "", cited: set[str] | None = None) -> Solution:
@@ -20,7 +24,21 @@ def solve(problem: Problem, start: str = "", cited: set[str] | None = None) -> S
 
         return Solution(problem, Answerer(problem, book, _within_budget).answers())
     solver = Solver(problem, book)
+    topics = Topics(problem, solver.logic)
+    if topics.worth_parting:
+        return Solution(problem, _by_topic(problem, book, topics))
     return Solution(problem, [_within_budget(solver, question) for question in problem.questions])
+
+
+def _by_topic(problem: Problem, book: Book, topics: Topics) -> list[Answer]:
+    @cache
+    def solver(chosen: frozenset[str]) -> Solver:
+        return Solver(replace(problem, statements=topics.statements(chosen)), book)
+
+    # Givens that clash in one topic leave no answer in any.
+    clash = next((alone for each in topics.all if (alone := solver(frozenset([each]))).worlds.conflict()), None)
+    answers = [_within_budget(clash or solver(topics.of(question)), question) for question in problem.questions]
+    return [replace(answer, problem=problem) for answer in answers]
 
 
 def has_distributions(problem: Problem) -> bool:
