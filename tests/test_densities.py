@@ -150,6 +150,7 @@ def test_hypotheses_agree_with_enumeration(seed):
         ("X ~ Exponential(2); find E(X | X>1)", "3/2"),
         ("X ~ Exponential(2); find P(X=1)", "0"),
         ("X ~ Exponential(1); Y ~ Exponential(2); find P(X>Y)", "2/3"),
+        ("X ~ Poisson(1); Y ~ Poisson(2); find P(X=1 | X+Y=2)", "4/9"),
         ("X ~ Binomial(n, p); find P(X>=1)", "1 - (1 - p)^n"),
         ("variable D: 1..6 uniform; find Var(D)", "35/12"),
         ("t ~ Beta(a, b); X | t ~ Binomial(n, t); Y | t ~ Bernoulli(t); find P(Y=1 | X=k)", "(a + k) / (a + b + n)"),

@@ -3,6 +3,7 @@
 import pytest
 
 from symbayes.check.marking import Marker
+from symbayes.derive.solve import solve
 from symbayes.read.problems import read_problem
 
 COIN = "theta ~ Beta(2, 2)\nX | theta ~ Binomial(10, theta)\nfind f(theta | X=7)\nfind E(theta | X=7)"
@@ -64,3 +65,10 @@ def test_a_parameter_that_is_off_by_one_is_explained():
 
 def test_a_shape_alone_is_not_the_answer():
     assert check(RATE, "f(lam|x) ∝ lam^5 exp(-2 lam)").verdict == "incomplete"
+
+
+@pytest.mark.parametrize("problem", [COIN, RATE, MEAN, RIVALS, THEOREM])
+def test_the_engine_s_own_derivation_is_correct(problem):
+    lines = [step.statement for answer in solve(read_problem(problem)) for step in answer.steps]
+    report = check(problem, "\n\n".join(lines))
+    assert (report.verdict, report.answer) == ("correct", "right")

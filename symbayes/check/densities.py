@@ -30,6 +30,7 @@ from ..core.formulas import (
     walk,
 )
 from ..core.numbers import COMPARISONS, approximation
+from ..core.printing import plain
 from ..core.problem import Prose, Question
 from ..derive.densities.claims import two_valued
 from ..derive.densities.simplest import simplest
@@ -156,7 +157,7 @@ class DensityJudge(LawJudge):
         left = work.sides[0] if op == "propto" else left
 
         def named(formula: Formula) -> Formula:
-            return two_valued(map_events(formula, lambda event: map_event(event, lambda atom: Name(atom.key))))
+            return two_valued(map_events(formula, lambda event: map_event(event, lambda atom: Name(plain(atom)))))
 
         a, b = named(left), named(right)
         if any(not isinstance(term, Prob) for term in terms(a, b).values()):

@@ -42,10 +42,13 @@ def scalar(value: Fraction | int) -> Sum:
 
 
 def as_scalar(form: Sum) -> Fraction | None:
-    return form.get((), Fraction(0)) if form.keys() <= {()} else None
+    return None if any(form) else form.get((), Fraction(0))
 
 
 def added(forms: Iterable[Sum]) -> Sum:
+    forms = list(forms)
+    if len(forms) == 1:
+        return forms[0]  # hashing fractions is most of the cost
     result: Sum = {}
     for form in forms:
         for monomial, coefficient in form.items():
@@ -121,10 +124,13 @@ class Forms:
         return added(self._monomial(a * b, m + n) for m, a in first.items() for n, b in second.items())
 
     def product(self, forms: Iterable[Sum]) -> Sum:
-        result = scalar(1)
-        for form in forms:
-            result = self.multiplied(result, self._closed(form))
-        return result
+        monomials = [self._closed(form) for form in forms]
+        if not all(monomials):
+            return {}
+        coefficient = UNIT
+        for each in monomials:
+            coefficient = _raised(coefficient * next(iter(each.values())), 1)
+        return self._monomial(coefficient, [power for each in monomials for power in next(iter(each))])
 
     def _bracket(self, inside: Sum) -> str:
         contents = tuple(sorted(inside.items()))
@@ -162,6 +168,8 @@ class Forms:
 
     def expanded(self, form: Sum, most: float = math.inf, chosen: Callable[[str], bool] = lambda key: True) -> Sum:
         """With the chosen brackets multiplied out, where their power is from 1 to `most`."""
+        if not any(self.atoms[key].inside for monomial in form for key, _ in monomial):
+            return form
         done: list[Sum] = []
         for monomial, coefficient in form.items():
             for key, power in monomial:

@@ -137,7 +137,11 @@ def _divides(model: Model, term: Term, cases: Sequence[Event]) -> bool:
     for part in conjuncts(term.events[0]) if isinstance(term, Density) else ():
         if model.is_bare(part) and model.rows.get(part.key):
             model.whole(part.key, term.events[-1])  # the formulas for the cases must hold on one range
-    return _is_linear(term) and model.exhausts(cases, term.events[-1])
+    given = term.events[-1]
+    if isinstance(term, Prob) and cases and (point := model.point(cases[0])):
+        bounded = both(given, model.ceiling(term.event, point[0]))  # larger values add nothing
+        return model.exhausts(cases, given) or model.exhausts(cases, bounded)
+    return _is_linear(term) and model.exhausts(cases, given)
 
 
 def _prove_total(w: Writer, term: Conditional, cases: Sequence[Event]) -> Fact:

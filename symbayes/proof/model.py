@@ -15,7 +15,22 @@ from typing import NamedTuple
 from ..core import limits
 from ..core.errors import OverBudget
 from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, either, map_event, name_key, negate, subevents
-from ..core.formulas import ZERO, Call, Conditional, Density, Formula, Moment, Number, Parameter, Prob, Relation, Term, minus
+from ..core.formulas import (
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Conditional,
+    Density,
+    Formula,
+    Moment,
+    Number,
+    Parameter,
+    Prob,
+    Relation,
+    Term,
+    minus,
+)
 from ..core.logic import Logic
 from ..core.numbers import COMPARISONS, constant
 from ..core.printing import plain
@@ -290,6 +305,17 @@ class Model:
             return None
         starts = [(constant(span.low), int(span.count)) for span in region]
         return [Compare(Parameter(self.names[variable]), "=", Number((low or 0) + j)) for low, n in starts for j in range(n)]
+
+    def ceiling(self, event: Event, variable: str) -> Event:
+        """X <= 5, if the event needs X + Y = 5 or less of counts, which are never negative."""
+        for part in conjuncts(event):
+            if isinstance(part, Compare) and part.op in ("=", "<=", "<") and isinstance(part.left, Add):
+                rows = [self.rows.get(each.key, []) for each in part.left.parts]
+                laws = [row.law.distribution for each in rows for row in each]
+                counts = all(rows) and all(DISTRIBUTIONS[law.name].discrete and support(law)[0] in (ZERO, ONE) for law in laws)
+                if counts and Parameter(variable) in part.left.parts and constant(part.right) is not None:
+                    return Compare(Parameter(variable), "<=", part.right)
+        return SURE
 
     def worth(self, mean: Moment) -> tuple[list[Event], list[Formula]] | None:
         """The outcomes of the variables in a formula, and its value at each, if there are only so many."""

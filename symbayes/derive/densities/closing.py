@@ -59,7 +59,11 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
             answer.law = call_of(law)
             given: list[Any] = [] if target.given is SURE else ["given ", target.given, ", "]
             stated = Relation(Parameter(name), "~", answer.law)
-            named = [", with ", *parameters(answer.law)] if DISTRIBUTIONS[answer.law.name].ambiguous else []
+            named = (
+                [", with ", *parameters(answer.law, model.problem.notation.digits + 1)]
+                if DISTRIBUTIONS[answer.law.name].ambiguous
+                else []
+            )
             answer.conclusion = [("So ", *given, stated, *named, ".")]
         else:
             region = (

@@ -194,7 +194,7 @@ class Planner(Sheet):
         keys = [key for atom in atoms if isinstance(atom, Compare) for key in free_terms(atom.left, atom.right)]
         keys = [key for key in keys if model.is_variable(key) and key not in model.fixed(given)]
         for key in keys:
-            if cases := model.values(key, given):
+            if cases := model.values(key, both(given, model.ceiling(term.event, key))):
                 return self.total(term, cases)
         if not keys or not all(map(model.is_continuous, keys)) or any(isinstance(a, Compare) and a.op == "=" for a in atoms):
             raise OverBudget(f"{plain(event)} ties together variables with infinitely many values")
@@ -272,7 +272,7 @@ class Planner(Sheet):
         if titled:
             self.writer.section("Under each hypothesis")
         self.find_all(*new)
-        self.writer.section("Put them together")
+        self.writer.section("Put in the values")
 
     def total(self, term: Term, cases: Sequence[Event]) -> Fact:
         weights = self.weights(cases, term.events[-1])

@@ -13,6 +13,7 @@ from ...proof.indices import free_terms, integrals
 from ...proof.integrals import family_of, shape_of, split
 from ...proof.kernel import Fact
 from ...proof.model import ROOT
+from ..tidy import size
 from .simplest import neat, simplest
 from .wording import ranges
 
@@ -100,7 +101,7 @@ def _collected(formula: Formula, x: Parameter, decimals: bool) -> Formula:
     except OverBudget:
         shape = None
     if shape is None:
-        return formula
+        return min([formula, split(gathered(formula, decimals), lambda term: term == x)[1]], key=size)
     power, copower, linear, quadratic = shape
     exponent = gathered(Add(Mul(linear, x), Mul(quadratic, Pow(x, TWO))), decimals)
     return neat(

@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.formulas import Call, Parameter, Relation
+from ...core.formulas import Call, Formula, Number, Parameter, Relation
+from ...core.numbers import approximation, decimal_text
 from ...proof.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample
+from ...proof.indices import free_terms
+from ...proof.numerics import number
 from ...proof.regions import Span
 from ..working import listed
 
@@ -15,9 +18,18 @@ def _joined(groups: Sequence[Sequence[Any]]) -> list[Any]:
     return [word for item in listed([tuple(group) for group in groups]) for word in ([item] if isinstance(item, str) else item)]
 
 
-def parameters(law: Call) -> list[Any]:
-    """mean 0 and standard deviation 1"""
-    return _joined([[name + " ", value] for name, value in zip(DISTRIBUTIONS[law.name].parameters, law.parts)])
+def _rounded(value: Formula, digits: int) -> list[Any]:
+    exact = number(value) if digits and not free_terms(value) else None
+    return (
+        [value]
+        if exact is None or (isinstance(value, Number) and decimal_text(exact))
+        else ["about ", approximation(exact, digits)]
+    )
+
+
+def parameters(law: Call, digits: int = 0) -> list[Any]:
+    """mean 0 and standard deviation 1. With `digits`, a value that is no short decimal is rounded."""
+    return _joined([[name + " ", *_rounded(value, digits)] for name, value in zip(DISTRIBUTIONS[law.name].parameters, law.parts)])
 
 
 def described(law: Call) -> list[Any]:
