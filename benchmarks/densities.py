@@ -7,8 +7,8 @@ import time
 import tracemalloc
 from collections.abc import Iterator
 
-from symbayes.derive.solve import solve
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 from symbayes.write.formats import render
 from symbayes.write.solutions import solution_document
 

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -65,24 +62,13 @@ RUNS = [
 ]
 
 
-def cost(arguments: list[str]) -> str:
-    """CPU time and peak memory of the command, start-up included."""
-    command = [sys.executable, "-c", "from symbayes.cli import main; main()", "handout", *arguments]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise RuntimeError(f"symbayes handout {' '.join(arguments)} failed")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return f"{usage.ru_utime + usage.ru_stime:.2f} s, {megabytes:.0f} MB"
-
-
 def measure() -> Iterator[tuple[str, str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{name}.bayes") for name in PROBLEMS]
         for file, text in zip(files, PROBLEMS.values()):
             file.write_text(text, encoding="utf-8")
         for work, options, goal in RUNS:
-            yield work, cost([*map(str, files), "-o", tempfile.mkdtemp(dir=folder), *options]), goal
+            yield work, str(symbayes("handout", *files, "-o", tempfile.mkdtemp(dir=folder), *options)), goal
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-TOPICS = ["peers", "deriving", "verdicts", "densities", "checking", "marking", "handouts", "workbench"]
+TOPICS = ["peers", "deriving", "verdicts", "densities", "checking", "marking", "figures", "handouts", "workbench"]
 
 if __name__ == "__main__":
     for topic in sys.argv[1:] or TOPICS:

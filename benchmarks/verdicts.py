@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, product
 
 from symbayes.core.problem import Problem
-from symbayes.derive.solve import solve
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 from symbayes.worlds.worlds import Worlds
 
 SCREENING = ["P(D) = 0.01", "P(T | D) = 0.95", "P(T | not D) = 0.05", "find P(D | T)"]

@@ -6,18 +6,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import P, decide, events, find, load, n, prove
+    from .api import P, check, decide, derive, events, find, load, make_handout, n, prove, render
+    from .checking.report import Report
+    from .classroom import mark_class
     from .core.errors import InputError
-    from .derive.answer import Answer, Solution
+    from .solving.answer import Answer, Solution
 
-__all__ = ["Answer", "InputError", "P", "Solution", "decide", "events", "find", "load", "n", "prove"]
+__all__ = [
+    "Answer",
+    "InputError",
+    "P",
+    "Report",
+    "Solution",
+    "check",
+    "decide",
+    "derive",
+    "events",
+    "find",
+    "load",
+    "make_handout",
+    "mark_class",
+    "n",
+    "prove",
+    "render",
+]
+_HOMES = {"Report": ".checking.report", "mark_class": ".classroom"}
 
 
 def __getattr__(name: str) -> Any:
     # On demand, so that the command loads only what it needs.
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".api", __name__), name)
+    return getattr(import_module(_HOMES.get(name, ".api"), __name__), name)
 
 
 def __dir__() -> list[str]:

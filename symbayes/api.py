@@ -11,17 +11,17 @@ from .core.events import Conditioned, Event, Name
 from .core.formulas import Count, Prob, Term
 from .core.printing import plain
 from .core.problem import STARTS, Problem
-from .derive.answer import Answer, Solution
-from .derive.solve import solve
 from .read.files import read_text
 from .read.formulas import read_formula
 from .read.problems import read_problem
 from .read.questions import asked, one_question
+from .solving.answer import Answer, Solution
+from .solving.solve import solve
 
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from .check.report import Report
+    from .checking.report import Report
     from .core.symbols import TermSymbol
     from .handout.build import Handout
 
@@ -114,7 +114,7 @@ def check(
     hints: bool = False,
 ) -> Report:
     """Marks one piece of work: a path, or its text. A string is a path if it is one line that ends in a homework suffix."""
-    from .check.marking import Marker
+    from .checking.marking import Marker
 
     sources = [] if problem is None else [problem] if isinstance(problem, str | os.PathLike | Problem) else problem
     return Marker(list(map(load, sources)), names, section, hints).check(*_text_of(work, WORK_SUFFIXES))

@@ -6,8 +6,8 @@ from random import Random
 import oracle
 import pytest
 
-from symbayes.derive.solve import solve
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 
 
 def answer_to(text):

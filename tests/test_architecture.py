@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "symbayes"
-LAYERS = ["core", "read", "proof", "worlds", "derive", "check", "write", "handout", "classroom", "api", "web", "cli"]
+LAYERS = ["core", "read", "proof", "worlds", "solving", "checking", "write", "handout", "classroom", "api", "web", "cli"]
 
 
 def imports(node):
@@ -14,7 +14,7 @@ def imports(node):
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.Import | ast.ImportFrom):
             yield child
-        elif not getattr(child, "name", "") == "_repr_mimebundle_":
+        elif getattr(child, "name", "") != "_repr_mimebundle_":
             yield from imports(child)
 
 

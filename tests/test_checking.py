@@ -12,16 +12,16 @@ import pytest
 from click.testing import CliRunner
 from submissions import PROBLEMS, submissions
 
-from symbayes.check.facts import Facts
-from symbayes.check.marking import Marker, check_work
-from symbayes.check.mistakes import MISTAKES, confusions, wrong_answers
+from symbayes.checking.facts import Facts
+from symbayes.checking.marking import Marker
+from symbayes.checking.mistakes import MISTAKES, confusions, wrong_answers
 from symbayes.cli import main
 from symbayes.core.errors import InputError
 from symbayes.core.printing import plain
 from symbayes.core.problem import NOTATIONS
-from symbayes.derive.solve import solve
 from symbayes.read.formulas import read_formula
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 from symbayes.write.formats import render
 from symbayes.write.report_records import report_record
 from symbayes.write.reports import report_document
@@ -29,6 +29,10 @@ from symbayes.write.solutions import solution_document
 
 FLU = read_problem(PROBLEMS["flu"])
 RIGHT = "P(D|T) = 0.018/0.067 = 0.269\n"
+
+
+def check_work(text, file, problems=(), **options):
+    return Marker(problems, **options).check(text, file)
 
 
 @cache

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from symbayes.check.marking import Marker
+from symbayes.checking.marking import Marker
 from symbayes.classroom import mark_class
 from symbayes.cli import main
 from symbayes.core import limits

@@ -11,11 +11,11 @@ import pytest
 
 from symbayes.core.errors import InputError
 from symbayes.core.printing import plain
-from symbayes.derive.solve import solve
 from symbayes.proof.indices import free_terms
 from symbayes.proof.numerics import real
 from symbayes.read.formulas import read_relations
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 
 DENSITY = {
     "Bernoulli": lambda x, p: p if x == 1 else 1 - p if x == 0 else 0,
@@ -275,10 +275,10 @@ def test_bad_input_names_its_line(text, line, words):
 def test_only_what_is_needed_is_loaded():
     script = """
 import sys
-from symbayes.derive.solve import solve
+from symbayes.solving.solve import solve
 from symbayes.read.problems import read_problem
 solve(read_problem("P(A) = 0.5\\nfind P(not A)"))
-assert "symbayes.derive.densities" not in sys.modules
+assert "symbayes.solving.densities" not in sys.modules
 solve(read_problem("t ~ Beta(2, 2)\\nX | t ~ Binomial(9, t)\\nfind E(t | X=7)"))
 assert not {"sympy", "mpmath", "z3"} & set(sys.modules)
 """

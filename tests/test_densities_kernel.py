@@ -9,7 +9,6 @@ import pytest
 from symbayes.core.errors import OverBudget
 from symbayes.core.events import SURE, Name
 from symbayes.core.formulas import ONE, Add, Call, Density, Div, Mul, Neg, Number, Parameter, Pow, Prob, product
-from symbayes.derive.densities.setting import Setting
 from symbayes.proof.closed_forms import gathered, same
 from symbayes.proof.distributions import DISTRIBUTIONS, Sample, density, in_floats
 from symbayes.proof.indices import integrals
@@ -21,6 +20,7 @@ from symbayes.proof.writer import Book
 from symbayes.read import spellings
 from symbayes.read.formulas import read_event, read_formula
 from symbayes.read.problems import read_problem
+from symbayes.solving.densities.setting import Setting
 
 EXAMPLES = {
     "Bernoulli(0.3)": (0, 1, 1),

@@ -1,4 +1,7 @@
-"""The examples of the manual run, its links lead somewhere, and its reference is the rule table's."""
+"""The examples of the manual run, its links lead somewhere, and its tables are those of the source.
+
+To renew the tables: SYMBAYES_RENEW=1 pytest tests/test_docs.py
+"""
 
 import os
 import re
@@ -9,7 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 import symbayes
-from symbayes.check.mistakes import MISTAKES
+from symbayes.checking.mistakes import MISTAKES
 from symbayes.cli import main
 from symbayes.core import limits
 from symbayes.core.printing import plain
@@ -61,40 +64,41 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-def test_every_limit_is_stated():
-    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
-    for name, value in vars(limits).items():
-        if name.isupper():
-            assert re.search(rf"\| {value:,} \|.*`{name}`", page), name
+def row(*cells):
+    return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
 
 
-def reference():
-    def row(*cells):
-        return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |\n"
-
-    rules = [
-        row(f"`{rule.id}`", rule.title, f"`{plain(rule.equation)}`", rule.needs and f"`{rule.needs}`", "theorem" * bool(rule.proof))
-        for rule in RULES.values()
-    ]
-    mistakes = [row(f"`{each.id}`", each.title, each.hint, each.rule and f"`{each.rule}`") for each in MISTAKES.values()]
-    return (
-        "# Rules and mistakes\n\nThis page is generated from the tables in the source.\n\n## Rules\n\n"
-        "A step's `rule` is one of these, or `given`, `substitute`, `arithmetic`, `algebra`, `root`, `null-event` or\n"
-        "`proportional`. Each holds for any events, and those about probabilities under any further condition.\n"
-        "A theorem is derived from the others before it is used, unless derivations start from `theorems`;\n"
-        "`product`, `complement`, `from-odds` and `bayes-total` only rearrange another rule, and are derived when they are the claim.\n\n"
-        + row("id", "rule", "an instance", "needs", "kind")
-        + row(*["---"] * 5)
-        + "".join(rules)
-        + "\n## Mistakes\n\n"
-        + row("id", "mistake", "the hint", "the rule to use")
-        + row(*["---"] * 4)
-        + "".join(mistakes)
-    )
+def table(headings, rows):
+    return row(*headings) + row(*["---"] * len(headings)) + "".join(row(*each) for each in rows)
 
 
-def test_the_reference_is_current():
-    page = ROOT / "docs" / "rules.md"
+def rules_table():
+    def cells(rule):
+        return f"`{rule.id}`", rule.title, f"`{plain(rule.equation)}`", rule.needs and f"`{rule.needs}`", "yes" * bool(rule.proof)
+
+    return table(["id", "rule", "an instance", "needs", "derived"], map(cells, RULES.values()))
+
+
+def mistakes_table():
+    rows = [(f"`{each.id}`", each.title, each.hint, each.rule and f"`{each.rule}`") for each in MISTAKES.values()]
+    return table(["id", "mistake", "the hint", "the rule to use"], rows)
+
+
+def limits_tables():
+    sections = []
+    source = Path(limits.__file__).read_text(encoding="utf-8")
+    for title, note, lines in re.findall(r"^# (\w+): (.*)\n((?:\w.*\n)+)", source, re.M):
+        rows = [(f"{getattr(limits, name):,}", what) for name, what in re.findall(r"^(\w+) = .*?  # (.*)", lines, re.M)]
+        sections.append(f"## {title}\n\n{note[0].upper()}{note[1:]}\n\n{table(['at most', 'what'], rows)}")
+    assert sum(section.count("\n| ") - 2 for section in sections) == sum(map(str.isupper, vars(limits)))
+    return "\n".join(sections)
+
+
+@pytest.mark.parametrize("name, make", [("rules", rules_table), ("rules", mistakes_table), ("limits", limits_tables)])
+def test_a_generated_table_is_current(name, make):
+    page = ROOT / "docs" / f"{name}.md"
+    before, mark, rest = page.read_text(encoding="utf-8").partition(f"<!-- generated: {make.__name__} -->\n")
+    kept, end, after = rest.partition("<!-- end -->")
     if os.environ.get("SYMBAYES_RENEW"):
-        page.write_text(reference(), encoding="utf-8")
-    assert page.read_text(encoding="utf-8") == reference()
+        page.write_text(before + mark + (kept := f"\n{make()}\n") + end + after, encoding="utf-8")
+    assert kept == f"\n{make()}\n"

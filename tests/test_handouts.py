@@ -16,11 +16,11 @@ from symbayes.cli import main
 from symbayes.core.errors import InputError
 from symbayes.core.formulas import Number
 from symbayes.core.numbers import constant
-from symbayes.derive.solve import solve
 from symbayes.handout import make_handout
 from symbayes.handout.pitfalls import Pitfalls
 from symbayes.handout.planted import planted
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 from symbayes.worlds.worlds import Worlds
 from symbayes.write.pdf import typeset
 

@@ -14,7 +14,7 @@ import pytest
 from submissions import PROBLEMS, submissions
 
 from symbayes.api import derive, load, render
-from symbayes.check.marking import Marker
+from symbayes.checking.marking import Marker
 from symbayes.core.errors import InputError
 
 ROOT = Path(__file__).parent.parent

@@ -8,11 +8,11 @@ pytest.importorskip("ipykernel")
 
 PROBLEM = "title: <b>Rain</b> & co\nP(R | W) = 3/5\nP(W) = 5/12\nP(R) = 4/12\nfind P(W | R)\nfind P(not R)\n"
 CELLS = [
-    f"import symbayes\nfrom symbayes.api import derive\nfrom symbayes.check.marking import check_work\ntext = {PROBLEM!r}",
+    f"import symbayes\nfrom symbayes import derive\ntext = {PROBLEM!r}",
     "derive(text)",
     "derive(text)[1]",
     "symbayes.prove('P(A|B) = P(B|A)')",
-    "check_work('P(W|R) = P(R|W) = 3/5', problems=[symbayes.load(text)])",
+    "symbayes.check('P(W|R) = P(R|W) = 3/5', text)",
 ]
 
 

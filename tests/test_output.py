@@ -12,8 +12,8 @@ from tex import needs_tex, words_of
 
 from symbayes.cli import main
 from symbayes.core.errors import InputError
-from symbayes.derive.solve import solve
 from symbayes.read.problems import read_problem
+from symbayes.solving.solve import solve
 from symbayes.write.files import save
 from symbayes.write.formats import render
 from symbayes.write.records import solution_record

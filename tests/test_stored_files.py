@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-import symbayes.api as symbayes
+import symbayes
 
 MEANINGS = {
     "1-events": ["2/13", "1/6", "9", "3/4", "P(C | A and I) * P(A | I) / P(C | I)", "proved", "proved"],

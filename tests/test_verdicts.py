@@ -6,8 +6,8 @@ import pytest
 
 from symbayes.core import limits
 from symbayes.core.printing import Printer, plain
-from symbayes.derive import verdicts
 from symbayes.read.problems import read_problem
+from symbayes.solving import verdicts
 from symbayes.worlds.worlds import Worlds
 
 

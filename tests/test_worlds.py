@@ -167,7 +167,7 @@ def test_assuming_adds_givens():
 
 def test_a_linear_problem_loads_neither_z3_nor_sympy():
     code = (
-        "import sys, symbayes.derive.solve as s, symbayes.read.problems as r;"
+        "import sys, symbayes.solving.solve as s, symbayes.read.problems as r;"
         "s.solve(r.read_problem('P(D) = 0.3\\nP(T|D) = 0.5\\nfind P(D|T)'));"
         "print({'z3', 'sympy'} & set(sys.modules))"
     )

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from ..check.marking import Marker
-from ..check.report import Part, Report
+from ..checking.marking import Marker
+from ..checking.report import Part, Report
 from ..core.errors import InputError, OverBudget
 from ..core.printing import Printer
 from ..read.problems import read_problem

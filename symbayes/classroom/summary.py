@@ -8,7 +8,7 @@ from fractions import Fraction
 from statistics import mean, median
 from typing import NamedTuple
 
-from ..check.mistakes import MISTAKES
+from ..checking.mistakes import MISTAKES
 from ..write.document import Block, Document, Heading, Items, Paragraph, Strong, Table
 from .marks import Mark
 from .tables import number

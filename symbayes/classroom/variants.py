@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
-from ..check.facts import value
+from ..checking.facts import value
 from ..core.errors import InputError
 from ..read.files import read_text
 from ..read.problems import read_problem

@@ -9,10 +9,10 @@ import click
 
 from ..core.errors import InputError
 from ..core.problem import STARTS
-from ..derive.solve import solve
 from ..read.files import read_text
 from ..read.problems import read_problem
 from ..read.questions import asked, one_question
+from ..solving.solve import solve
 from .output import Output, output_options
 
 start_option = click.option(

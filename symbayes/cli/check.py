@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from ..check.marking import Marker
-from ..check.report import Report
+from ..checking.marking import Marker
+from ..checking.report import Report
 from ..core.errors import InputError
 from ..read.files import read_text
 from ..read.problems import read_problem

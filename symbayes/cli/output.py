@@ -32,7 +32,7 @@ from ..write.files import encoded, refuse_inputs, save
 from ..write.formats import SUFFIXES, WITH_FIGURES, render
 
 if TYPE_CHECKING:
-    from ..derive.answer import Solution
+    from ..solving.answer import Solution
     from ..write.document import Document
 
 SETTLED, UNSETTLED, BAD_INPUT = range(3)
@@ -167,7 +167,7 @@ class Output:
             self._documents.append((file, document()))
 
     def add_solution(self, solution: Solution) -> None:
-        from ..derive import answer
+        from ..solving import answer
         from ..write.records import solution_record
 
         def document() -> Document:

@@ -1,41 +1,51 @@
-"""Limits on input and on work. Work is counted, not timed, so that the same input gives the same output."""
+"""Limits on input and on work. Work is counted, not timed, so that the same input gives the same output.
 
-FILE_BYTES = 5_000_000
-NESTING = 60
-DIGITS = 1_000  # in a written number
-EXPONENT = 10_000  # of ten in a written number
-POWER_BITS = 1_000_000  # in the value of a power, a factorial or a binomial coefficient
-VALUES = 10_000  # of a variable, a `vary` line or a finite sum
-POLYNOMIAL_TERMS = 200_000  # multiplications in one product of polynomials
-OUTCOMES = 1 << 18  # for a problem that does not factor
-REGIONS = 1_100  # of its Venn diagram
-SEARCH_TERMS = 40_000  # probabilities that one derivation may pass through
-SIMPLEX_WORK = 6_000_000  # entries updated in one linear programme
-Z3_WORK = 3_000_000  # z3's own resource count, for one query
-TEX_SECONDS = 180  # for one run of TeX, the only work that is timed
-ELIMINATION_WORK = 200_000  # partial sums in one probability of a factored model
-INDEPENDENCE_EQUATIONS = 1_100  # for the independences that no network captures
-SMALL_WORLDS = 7_000  # tried in the search for a few equally likely outcomes
-Z3_SECONDS = 3  # a last stop for one query, where z3 does not count its work
-VARIANTS = 1_000  # of a handout
+Each comment is that limit's line in the manual.
+"""
+
+# Input: past one of these it is refused, with its place.
+FILE_BYTES = 5_000_000  # bytes in a file
+NESTING = 60  # brackets, braces or powers inside one another
+DIGITS = 1_000  # digits in a written number
+EXPONENT = 10_000  # the power of ten in a written number
+POWER_BITS = 1_000_000  # bits in the value of a power, a factorial or a binomial coefficient
+VALUES = 10_000  # values of a variable, a `vary` line or a finite sum
+MACRO_EXPANSIONS = 50_000  # macros expanded in one homework file
+STEPS = 20_000  # steps in one homework file
+VARIANTS = 1_000  # variants of a handout
 ROOM = 40  # lines to write on after a question, which must fit one page
-DRAWS = 200  # of its `vary` lines that are tried, beyond five for each variant
-UNKNOWNS = 3_000  # in one system of constraints
+REQUEST_BYTES = 1_000_000  # bytes sent to the workbench at once
+
+# Zips: a class's zip past its limit is refused, and a student's own gets one row of `review`.
+ZIP_ENTRIES = 50_000  # entries in a class's zip, with those of the zips inside it
+ZIP_BYTES = 1_000_000_000  # bytes expanded from it; a file that is not read, such as a PDF, does not count
+ZIP_INDEX_BYTES = 10_000_000  # bytes in a zip's list of its entries, which is read before they can be counted
+INNER_ZIP_ENTRIES = 1_000  # entries in one student's zip
+INNER_ZIP_BYTES = 50_000_000  # bytes in one student's zip, packed or expanded
+
+# Work: past one of these another method is tried, and if none is left the result is `undecided`, with the reason.
+OUTCOMES = 1 << 18  # joint outcomes of events that do not factor
+REGIONS = 1_100  # regions of their Venn diagram
+SEARCH_TERMS = 40_000  # probabilities that one derivation may pass through
+POLYNOMIAL_TERMS = 200_000  # multiplications in one product of polynomials
+ELIMINATION_WORK = 200_000  # partial sums in one probability of a factored model
+INDEPENDENCE_EQUATIONS = 1_100  # equations for the independences that no network captures
+UNKNOWNS = 3_000  # unknowns in one system of constraints
+SIMPLEX_WORK = 6_000_000  # entries updated in one linear programme
 SAMPLER_WORK = 60_000  # terms times factors, over all the attempts to meet non-linear constraints
+SMALL_WORLDS = 7_000  # distributions tried in the search for a few equally likely outcomes
 EXAMPLE_ROWS = 256  # outcomes listed in an example
-MACRO_EXPANSIONS = 50_000  # in one homework file
-STEPS = 20_000  # in one homework file
-NAME_TRIALS = 12_000  # in matching a writer's event names to the problem's
-CLOSED_FORM_BITS = 60_000  # in a number of a closed form; a larger power is left as it is written
+Z3_WORK = 3_000_000  # z3's own resource count, for one query
+CLOSED_FORM_BITS = 60_000  # bits in a number of a closed form; a larger power is left as it is written
 CLOSED_FORM_WORK = 40_000  # multiplications in simplifying one closed form
-SUMMANDS = 20_000  # in a probability that is summed from a distribution
-REQUEST_BYTES = 1_000_000  # sent to the workbench at once
-REQUEST_SECONDS = 20  # after which the workbench stops the process that is working on one
-WORKERS = 4  # requests that it works on at once
+SUMMANDS = 20_000  # terms of a probability that is summed from a distribution
 CASES = 2_000  # values of a random variable that are gone through one by one
-ZIP_ENTRIES = 50_000  # in a class's zip, with those of the zips inside it
-ZIP_BYTES = 1_000_000_000  # expanded from it; a file that is not read, such as a PDF, does not count
-ZIP_INDEX_BYTES = 10_000_000  # in a zip's list of its entries, which is read before they can be counted
-INNER_ZIP_ENTRIES = 1_000  # in one student's zip
-INNER_ZIP_BYTES = 50_000_000  # its size, and what is expanded from it
-WORKING_NODES = 400_000  # in the lines of one answer about distributions
+WORKING_NODES = 400_000  # symbols in the lines of one answer about distributions
+NAME_TRIALS = 12_000  # trials in matching a writer's event names to the problem's
+DRAWS = 200  # draws from the `vary` lines that are tried, beyond five for each variant
+
+# Time: these alone depend on the machine.
+Z3_SECONDS = 3  # seconds for one query of z3, where it does not count its work
+TEX_SECONDS = 180  # seconds for one run of TeX
+REQUEST_SECONDS = 20  # seconds after which the workbench stops work on a request
+WORKERS = 4  # requests that the workbench works on at once

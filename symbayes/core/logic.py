@@ -128,6 +128,8 @@ class Logic:
             return self._compare(event, fixed)
         if isinstance(event, Not):
             return negate(self.restrict(event.event, fixed))
+        if isinstance(event, Name):
+            raise OverBudget(f"{event.name} is a variable, and one of its values is needed here")
         assert isinstance(event, And | Or | Tally)
         parts = [self.restrict(part, fixed) for part in event.parts]
         if isinstance(event, Tally):

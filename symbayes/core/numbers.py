@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from . import limits
 from .errors import OverBudget
-from .formulas import Add, Call, Div, Formula, Mul, Neg, Number, Pow, Relation, Term
+from .formulas import Add, Call, Formula, Mul, Neg, Number, Pow, Relation, Term
 
 COMPARISONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "=": operator.eq,

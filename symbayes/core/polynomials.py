@@ -32,7 +32,7 @@ def combine(weighted: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial
 
 
 def multiply(*factors: Polynomial) -> Polynomial:
-    result = factors[0] if factors else {(): UNIT}
+    result: Polynomial = factors[0] if factors else {(): UNIT}
     for factor in factors[1:]:
         if len(result) * len(factor) > limits.POLYNOMIAL_TERMS:
             raise OverBudget("an expression is too large to expand")

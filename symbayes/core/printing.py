@@ -113,9 +113,7 @@ class Printer:
             if index:
                 before = factors[index - 1]
                 coefficient = index == 1 and isinstance(before, Number) and bool(before.text or before.value.denominator == 1)
-                beside = (is_symbol and (was_symbol or coefficient)) or (
-                    isinstance(base, Add) and isinstance(before, Add | Prob)
-                )
+                beside = (is_symbol and (was_symbol or coefficient)) or (isinstance(base, Add) and isinstance(before, Add | Prob))
                 pieces.append(self.signs["beside" if beside else "times"])
             # a/b * c is clear only when a/b is a plain fraction; a sum sign reaches to the end of its product
             loose = _is_numeric(factor) or (isinstance(factor, Indexed) and index == len(factors) - 1)

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 from ..core.errors import InputError
 from ..core.events import SURE
 from ..core.problem import Problem
-from ..derive.answer import Solution
-from ..derive.solve import solve
 from ..read.files import read_text
 from ..read.problems import read_problem
 from ..read.questions import asked
+from ..solving.answer import Solution
+from ..solving.solve import solve
 from ..write.document import Document
 from ..write.files import save
 from ..write.pdf import NoPdf, typeset

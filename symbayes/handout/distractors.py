@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..check.mistakes import Mistake, wrong_answers
+from ..checking.mistakes import Mistake, wrong_answers
 from ..core.formulas import Prob
 from ..core.numbers import constant, rounded
 from ..core.problem import Law, Prose
-from ..derive.answer import Answer
+from ..solving.answer import Answer
 from ..write.document import Text
 from ..write.folding import MOST_ROWS, fold_text
 

@@ -9,12 +9,12 @@ from fractions import Fraction
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from ..check.facts import numbers
+from ..checking.facts import numbers
 from ..core.formulas import Formula, Number, Relation, Term, terms
 from ..core.numbers import approximation, constant, spelled
 from ..core.problem import Given
-from ..derive.answer import Answer
 from ..proof.derivation import Step
+from ..solving.answer import Answer
 from ..write.document import BLANK, Block, Derivation, Grid, Heading, Items, Paragraph, Strong, Text
 from ..write.folding import MOST_STEPS
 from ..write.problems import Setter, stroked

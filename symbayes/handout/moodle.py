@@ -11,8 +11,8 @@ from xml.etree import ElementTree as xml
 
 from ..core.numbers import rounded
 from ..core.problem import Notation
-from ..derive.answer import Answer
 from ..proof.derivation import Section
+from ..solving.answer import Answer
 from ..write.breaking import Page
 from ..write.document import Block, Derivation, Figure, Maths, Paragraph, Text
 from ..write.html import HtmlWriter

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from ..check.facts import Facts
-from ..check.mistakes import Mistake, confusions
-from ..check.rules import by_independence, forms
+from ..checking.facts import Facts
+from ..checking.mistakes import Mistake, confusions
+from ..checking.rules import by_independence, forms
 from ..core.errors import OverBudget
 from ..core.formulas import ONE, Add, Div, Formula, Mul, Neg, Number, Prob, Term, minus, terms
 from ..core.numbers import NotRational, constant
 from ..core.problem import Given, Independent, Problem
-from ..derive.answer import Solution
+from ..solving.answer import Solution
 from ..worlds.worlds import Worlds
 from .distractors import invites_mistakes, tolerance
 

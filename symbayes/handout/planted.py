@@ -5,14 +5,14 @@ from __future__ import annotations
 import random
 from typing import NamedTuple
 
-from ..check.facts import Facts
-from ..check.mistakes import Confusion, confusions
-from ..check.rules import by_independence, forms
+from ..checking.facts import Facts
+from ..checking.mistakes import Confusion, confusions
+from ..checking.rules import by_independence, forms
 from ..core.formulas import Formula, Number, Prob, Term, substitute, terms
 from ..core.numbers import approximation, constant, spelled
 from ..core.printing import plain
-from ..derive.answer import Answer
 from ..proof.derivation import Step
+from ..solving.answer import Answer
 from ..write.document import Chain, Text
 from .distractors import feedback, invites_mistakes, is_plausible, look_alike
 

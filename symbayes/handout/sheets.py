@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..core.problem import Law, Problem
-from ..derive.answer import Answer, Solution
-from ..proof.distributions import DISTRIBUTIONS
+from ..proof.distributions import parametrisation
+from ..solving.answer import Answer, Solution
 from ..write.document import Block, Document, Heading, Paragraph, Part, Room, Table, Text
 from ..write.formats import WITH_FIGURES, as_text
 from ..write.problems import Setter, marks_text, part_label
@@ -35,10 +35,8 @@ def total_marks(problems: Sequence[Problem]) -> Fraction | None:
 
 
 def _parameters(problem: Problem) -> list[Block]:
-    """Books differ on what Normal(0, 2) means, so a student must be told."""
-    families = [DISTRIBUTIONS[name] for name in dict.fromkeys(law.distribution.name for law in problem.all(Law))]
-    forms = [f"{each.name}({', '.join(each.parameters)})" + f", where {each.remark}" * bool(each.remark) for each in families]
-    return [Paragraph((f"Parameters are in this order: {'; '.join(forms)}.",), "note")] if forms else []
+    sentence = parametrisation(law.distribution.name for law in problem.all(Law))
+    return [Paragraph((sentence,), "note")] if sentence else []
 
 
 class Sheets:

@@ -13,8 +13,8 @@ from ..core.errors import InputError
 from ..core.formulas import Formula, Number
 from ..core.printing import plain
 from ..core.problem import Problem
-from ..derive.answer import Solution
 from ..read.problems import read_problem
+from ..solving.answer import Solution
 from .pitfalls import Pitfalls
 
 SURVEY = 12  # draws that are looked at before any is judged against the others

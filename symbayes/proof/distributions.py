@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -328,3 +328,10 @@ def in_floats(law: Call) -> Callable[[float], float]:
     low, high = (function_of(end, "x")(0) for end in support(law))
     inside, discrete = function_of(density(law, Parameter("x")), "x"), DISTRIBUTIONS[law.name].discrete
     return lambda x: inside(x) if low <= x <= high and not (discrete and x % 1) else 0.0
+
+
+def parametrisation(names: Iterable[str]) -> str:
+    """Books differ on what Normal(0, 2) means, so a reader must be told."""
+    families = [DISTRIBUTIONS[name] for name in dict.fromkeys(names)]
+    forms = [f"{each.name}({', '.join(each.parameters)})" + f", where {each.remark}" * bool(each.remark) for each in families]
+    return f"Parameters are in this order: {'; '.join(forms)}." if forms else ""

@@ -10,8 +10,8 @@ from functools import lru_cache
 from typing import Any
 
 from ..api import derive
-from ..check.marking import Marker
-from ..check.report import Report
+from ..checking.marking import Marker
+from ..checking.report import Report
 from ..core.errors import InputError, OverBudget
 from ..core.problem import Problem
 from ..read.problems import read_problem

@@ -158,14 +158,6 @@ def combined(documents: Sequence[Document]) -> Document:
     return documents[0] if len(documents) == 1 else Document(blocks=[as_part(document) for document in documents])
 
 
-def listed(items: Sequence[Text], last: str = " and ") -> Text:
-    """a, b and c."""
-    parts: list[Inline] = []
-    for index, item in enumerate(items):
-        parts += [last if index == len(items) - 1 else ", ", *item] if index else item
-    return tuple(parts)
-
-
 def as_chain(item: Formula | Relation | Chain) -> Chain:
     if isinstance(item, Relation):
         return Chain((item.left, item.right), (item.op,))

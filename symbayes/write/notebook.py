@@ -2,23 +2,15 @@
 
 from __future__ import annotations
 
-from ..derive.answer import Answer
-from .document import Document
+from ..checking.report import Report
+from ..solving.answer import Answer, Solution
 from .formats import as_text
 from .html import stylesheet
-from .solutions import Working
+from .results import document_of
 
 
-def answer_document(answer: Answer) -> Document:
-    """The problem with only this one of its questions."""
-    problem = answer.problem
-    working = Working(problem)
-    blocks, givens = working.opening()
-    index = next(at for at, question in enumerate(problem.questions) if question is answer.question)
-    return Document(problem.title, [*blocks, working.question(index, givens), *working.answer(answer)], problem.notation)
-
-
-def bundle(document: Document) -> dict[str, str]:
+def bundle(result: Answer | Solution | Report) -> dict[str, str]:
+    document = document_of(result)
     # The classes keep the notebook's MathJax from reading a user's dollar signs as formulas.
     opening = '<div class="tex2jax_ignore mathjax_ignore" style="max-width: 52rem">'
     html = f"{opening}<style>\n{stylesheet()}</style>\n{as_text(document, 'html', fragment=True)}</div>"

@@ -11,8 +11,9 @@ from ..core.events import SURE, Compare, Event, Name, conjuncts, name_key
 from ..core.formulas import Count, Div, Formula, Number, Parameter, Prob, Relation
 from ..core.numbers import decimal_text, fraction_text
 from ..core.problem import Data, Family, Given, Grouping, Independent, Law, Network, Problem, Question, Statement, Variable
+from ..core.prose import listed
 from . import folding
-from .document import ELLIPSIS, Block, Chain, Grid, Items, Paragraph, Table, Text, listed
+from .document import ELLIPSIS, Block, Chain, Grid, Items, Paragraph, Table, Text
 
 GIVENS_IN_A_SENTENCE = 4
 GROUPINGS = {"partition": "form a partition", "exclusive": "are mutually exclusive", "exhaustive": "are exhaustive"}

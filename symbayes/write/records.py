@@ -12,8 +12,8 @@ from ..core.latex import LatexPrinter
 from ..core.numbers import fraction_text
 from ..core.printing import Printed, Printer
 from ..core.problem import Problem, Prose
-from ..derive.answer import Answer, Example, Solution
 from ..proof.derivation import Step
+from ..solving.answer import Answer, Example, Solution
 
 Record = dict[str, Any]
 

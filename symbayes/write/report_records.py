@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from ..check.report import CheckedStep, Report
+from ..checking.report import CheckedStep, Report
 from ..core.printing import Printer
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ..check.mistakes import MISTAKES
-from ..check.report import CheckedStep, Part, Report
+from ..checking.mistakes import MISTAKES
+from ..checking.report import CheckedStep, Part, Report
 from ..core.events import Name, name_key
+from ..core.prose import listed
 from ..proof.rules import RULES
-from .document import Block, Chain, Code, Document, Heading, Marked, MarkedLine, Paragraph, Strong, Text, listed
+from .document import Block, Chain, Code, Document, Heading, Marked, MarkedLine, Paragraph, Strong, Text
 
 _VERDICTS = {
     "correct": "Correct.",

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..derive.answer import Answer, Solution
+from ..solving.answer import Answer, Solution
 from .document import Document
 from .formats import WITH_FIGURES, render
 from .records import json_line, solution_record
 from .solutions import solution_document
 
 if TYPE_CHECKING:
-    from ..check.report import Report
+    from ..checking.report import Report
 
 
 def _alone(answer: Answer) -> Solution:
-    return Solution(replace(answer.problem, questions=[answer.question]), [answer])
+    return Solution(answer.problem, [answer])
 
 
 def document_of(result: Answer | Solution | Report, figures: bool | str = True) -> Document:

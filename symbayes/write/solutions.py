@@ -12,10 +12,11 @@ from ..core.events import Name
 from ..core.formulas import Formula, Number, Relation
 from ..core.numbers import approximation, spelled
 from ..core.problem import Problem
-from ..derive.answer import Answer, BayesTable, Example, Solution
+from ..core.prose import listed
 from ..proof.derivation import Section, Step
+from ..solving.answer import Answer, BayesTable, Example, Solution
 from . import folding
-from .document import ELLIPSIS, Block, Derivation, Document, Heading, Paragraph, Table, Text, listed
+from .document import ELLIPSIS, Block, Derivation, Document, Heading, Paragraph, Table, Text
 from .figures import KINDS
 from .problems import Setter, run_on, sentence, stroked
 
@@ -39,7 +40,9 @@ def solution_document(solution: Solution, figures: bool | str = True, whole: boo
     problem = solution.problem
     working = Working(problem, whole, figures)
     blocks, givens = working.opening()
-    for index, answer in enumerate(solution):
+    # One answer that is shown alone keeps its letter.
+    first = next((at for at, question in enumerate(problem.questions) if solution and question is solution[0].question), 0)
+    for index, answer in enumerate(solution, first):
         blocks += [working.question(index, givens), *working.answer(answer)]
     blocks += [Paragraph(working.text(note), "note") for note in problem.notes]
     return Document(problem.title, blocks + working.source(), problem.notation)

@@ -10,7 +10,7 @@ from ...core.errors import InputError, OverBudget
 from ...core.events import SURE, Or, Tally, subevents
 from ...core.formulas import Parameter, Prob
 from ...core.problem import Family, Law, Problem
-from ...derive.answer import Answer
+from ...solving.answer import Answer
 from ..document import Figure
 from . import CHOICES, tables, trees, updating, venn
 from .known import Known

@@ -14,9 +14,9 @@ from ...core.formulas import ONE, Call, Count, Div, Formula, Number, Parameter, 
 from ...core.logic import Logic
 from ...core.numbers import approximation, constant, decimal_text, fraction_text, spelled
 from ...core.problem import Given, Law, Problem
-from ...derive.answer import Answer
-from ...derive.tidy import tidy
 from ...proof.premises import Premises
+from ...solving.answer import Answer
+from ...solving.tidy import tidy
 from ...worlds.worlds import Worlds
 from ..document import Text
 

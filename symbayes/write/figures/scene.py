@@ -7,7 +7,7 @@ from functools import cached_property
 
 from ...core.events import IMPOSSIBLE, SURE, Event, both, conjuncts, negate, subevents
 from ...core.formulas import Contrast, Count, Density, Moment, Prob, terms
-from ...derive.answer import Answer
+from ...solving.answer import Answer
 from ..document import Text
 from .known import Known
 from .picture import DARK, LIGHT, WHITE, Picture

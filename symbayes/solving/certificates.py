@@ -33,6 +33,7 @@ from ..core.formulas import (
 )
 from ..core.polynomials import Polynomial, as_formula, combine, degree, multiply
 from ..core.problem import Independent, Network
+from ..core.prose import listed
 from ..proof.algebra import leading
 from ..proof.kernel import Fact, Refused
 from ..proof.signs import POSITIVE
@@ -41,7 +42,7 @@ from ..worlds.simplex import nonnegative_combination
 from ..worlds.space import Space
 from .claims import local_independences, product_rules
 from .joints import Basis, cleared
-from .working import Working, listed
+from .working import Working
 
 MOST_REGIONS = 70
 MOST_COLUMNS = 700

@@ -9,6 +9,7 @@ from ..core.events import SURE
 from ..core.formulas import ONE, Formula, Number, Parameter, Prob, Relation, Term, events_of, substitute, terms
 from ..core.numbers import COMPARISONS, constant
 from ..core.problem import Network, Question
+from ..core.prose import listed
 from ..proof.algebra import equal
 from ..proof.kernel import Fact
 from ..proof.rules import RULES
@@ -22,7 +23,7 @@ from .sentences import claimed
 from .solver import Solver
 from .tidy import size, tidy
 from .unknowns import solve_for_unknowns
-from .working import Route, Working, is_value, listed
+from .working import Route, Working, is_value
 
 Method = Callable[[Working, Relation], Fact | None]
 FEW_VARIABLES = 4
@@ -89,7 +90,8 @@ class Prover:
             *[partial(self._by_rewriting, strict=False, basis=each) for each in BASES],
         ]
         large = len(self.solver.logic.outcomes) > FEW_VARIABLES or self.solver.problem.all(Network)
-        yield from (structured, [certify]) if large else ([certify], structured)
+        general: list[Method] = [certify]
+        yield from [structured, general] if large else [general, structured]
 
     def _as_given(self, work: Working, claim: Relation) -> Fact | None:
         same = (each for each in work.premises.givens if claim in (each.relation, each.relation.mirrored()))

@@ -81,9 +81,8 @@ class Report:
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         from ..write.notebook import bundle
-        from ..write.reports import report_document
 
-        return bundle(report_document(self))
+        return bundle(self)
 
 
 def _sum(values: list[Fraction | None]) -> Fraction | None:

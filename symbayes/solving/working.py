@@ -9,6 +9,7 @@ from ..core.errors import OverBudget
 from ..core.events import Event
 from ..core.formulas import ZERO, Formula, Number, Parameter, Relation, Term, terms
 from ..core.problem import Given, Grouping, Network
+from ..core.prose import listed
 from ..proof.kernel import Fact, Kernel, Refused
 from ..proof.rules import RULES
 from ..proof.writer import Writer
@@ -165,14 +166,6 @@ class Working:
     def groupings(self, events: Iterable[Event]) -> list[Grouping]:
         lines = set(self.logic.lines(events))
         return [each for each in self.premises.statements if isinstance(each, Grouping) and each.line in lines]
-
-
-def listed(items: Sequence[Any]) -> list[Any]:
-    """a, b and c"""
-    words: list[Any] = []
-    for index, item in enumerate(items):
-        words += [item] if not index else [" and " if index == len(items) - 1 else ", ", item]
-    return words
 
 
 def attempt(begin: Callable[[], Working], method: Callable[[Working], Any]) -> tuple[Working, Any] | None:

@@ -28,8 +28,9 @@ from ...core.formulas import (
 from ...core.numbers import COMPARISONS, approximation
 from ...core.printing import plain
 from ...core.problem import Law, Prose
+from ...core.prose import listed
 from ...proof.closed_forms import gathered
-from ...proof.distributions import DISTRIBUTIONS
+from ...proof.distributions import DISTRIBUTIONS, parametrisation
 from ...proof.indices import free_terms, integrals, put
 from ...proof.kernel import Fact, ancestry
 from ...proof.model import DATA, ROOT, needs
@@ -37,7 +38,6 @@ from ...proof.numerics import number
 from ..answer import Answer, BayesRow, BayesTable
 from ..sentences import solved
 from ..tidy import size
-from ..working import listed
 from .planner import Planner
 from .posteriors import call_of
 from .simplest import simplest
@@ -182,7 +182,7 @@ def _independence(work: Planner, facts: Sequence[Fact]) -> list[Prose]:
     model = work.model
     sentences: list[Prose] = []
     for fact in facts:
-        words: list[Any] = []
+        words: Sequence[Any] = ()
         if fact.rule == "density-independence" and isinstance(fact.left, Conditional):
             words, given = listed([each.events[0] for each in free_terms(fact.right).values()]), fact.left.given
         elif fact.rule == "density-irrelevance":
@@ -213,7 +213,6 @@ def _independence(work: Planner, facts: Sequence[Fact]) -> list[Prose]:
 def remarks(facts: Sequence[Fact], told: set[str]) -> list[Prose]:
     """How a family is parametrised, the first time that it is used."""
     names = dict.fromkeys([each.distribution.name for fact in ancestry(facts) for each in fact.grounds if isinstance(each, Law)])
-    new = [DISTRIBUTIONS[name] for name in names if name not in told]
+    sentence = parametrisation([name for name in names if name not in told])
     told.update(names)
-    forms = [f"{each.name}({', '.join(each.parameters)})" + f", where {each.remark}" * bool(each.remark) for each in new]
-    return [(f"Parameters are in this order: {'; '.join(forms)}.",)] if new else []
+    return [(sentence,)] if sentence else []

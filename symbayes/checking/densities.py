@@ -32,8 +32,6 @@ from ..core.formulas import (
 from ..core.numbers import COMPARISONS, approximation
 from ..core.printing import plain
 from ..core.problem import Prose, Question
-from ..derive.densities.claims import two_valued
-from ..derive.densities.simplest import simplest
 from ..proof.distributions import DISTRIBUTIONS
 from ..proof.indices import free_terms, put
 from ..proof.integrals import split
@@ -41,6 +39,8 @@ from ..proof.numerics import number
 from ..read.chains import Chain
 from ..read.homework import Section
 from ..read.sums import atoms
+from ..solving.densities.claims import two_valued
+from ..solving.densities.simplest import simplest
 from .beliefs import Beliefs
 from .diagnosis import confusion_in
 from .distributions import FAILURES

@@ -11,15 +11,15 @@ from ..core.events import SURE, Compare, Event, Name, both, conjuncts, map_event
 from ..core.formulas import Call, Conditional, Formula, Moment, Number, Parameter, Term, map_events, map_terms, terms
 from ..core.latex import GREEK
 from ..core.problem import Problem, Question
-from ..derive.densities.claims import sample_points, two_valued
-from ..derive.densities.equations import Clash, fix_parameters, use_givens
-from ..derive.densities.planner import NoPrior
-from ..derive.densities.setting import Setting
 from ..proof.distributions import DISTRIBUTIONS, support
 from ..proof.indices import free_terms, put
 from ..proof.kernel import Refused
 from ..proof.numerics import number
 from ..proof.writer import Book
+from ..solving.densities.claims import sample_points, two_valued
+from ..solving.densities.equations import Clash, fix_parameters, use_givens
+from ..solving.densities.planner import NoPrior
+from ..solving.densities.setting import Setting
 from ..worlds.world import scatter
 from .facts import Facts, Point, numbers
 

@@ -94,15 +94,3 @@ class Marker:
                     step.status, step.mistake, step.example, step.correction = "undecided", None, (), ()
                     step.message = ("This is false if the names are matched as shown.",)
         return best
-
-
-def check_work(
-    text: str,
-    file: str = "",
-    problems: Sequence[Problem] = (),
-    names: Mapping[str, str] | None = None,
-    section: str = "",
-    hints: bool = False,
-) -> Report:
-    """For many files, make one `Marker` and call its `check`."""
-    return Marker(problems, names, section, hints).check(text, file)

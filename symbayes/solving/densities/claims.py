@@ -27,6 +27,7 @@ from ...core.formulas import (
 )
 from ...core.numbers import COMPARISONS
 from ...core.problem import Question
+from ...core.prose import listed
 from ...proof.closed_forms import same
 from ...proof.density_rules import within
 from ...proof.indices import free_terms
@@ -38,7 +39,6 @@ from .. import verdicts
 from ..answer import Answer
 from ..examples import example
 from ..tidy import size
-from ..working import listed
 from .gaps import Shadow
 from .planner import Planner
 

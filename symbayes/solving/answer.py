@@ -78,9 +78,9 @@ class Answer:
         return self.range and (_to_sympy(self.range[0]), _to_sympy(self.range[1]))
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        from ..write.notebook import answer_document, bundle
+        from ..write.notebook import bundle
 
-        return bundle(answer_document(self))
+        return bundle(self)
 
 
 def _to_sympy(formula: Formula) -> Any:
@@ -111,6 +111,5 @@ class Solution(Sequence[Answer]):
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
         from ..write.notebook import bundle
-        from ..write.solutions import solution_document
 
-        return bundle(solution_document(self))
+        return bundle(self)

@@ -23,13 +23,13 @@ from ..core.formulas import (
     minus,
 )
 from ..core.problem import Prose
-from ..derive.densities.simplest import simplest
 from ..proof.distributions import DISTRIBUTIONS, TWO, density, support
 from ..proof.indices import free_terms, put
 from ..proof.integrals import family_of
 from ..proof.model import needs
 from ..proof.numerics import number, real
 from ..proof.regions import Order, Span, chance
+from ..solving.densities.simplest import simplest
 from .distributions import DensityFacts, near
 from .facts import is_probabilistic
 from .judging import Judge

@@ -23,9 +23,10 @@ from ..core.formulas import (
 )
 from ..core.numbers import approximation, constant, decimal_text
 from ..core.problem import Family, Given, Grouping, Independent, Problem, Prose, Question, Statement
+from ..core.prose import listed
 from ..proof.kernel import Fact, ancestry
 from .tidy import size
-from .working import Working, listed
+from .working import Working
 
 MOST_LISTED = 6
 # A description that starts like this is a clause, and fits after "that".

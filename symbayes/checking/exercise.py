@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..core.errors import InputError
 from ..core.formulas import Formula, terms
 from ..core.problem import Problem, Question
-from ..derive.solve import has_distributions
+from ..solving.solve import has_distributions
 from ..worlds.claims import Reading
 from .facts import Facts
 from .goals import targets

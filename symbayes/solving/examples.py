@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import Any
 
 from ..core import limits
 from ..core.events import SURE, Event
 from ..core.formulas import ZERO, Count, Formula, Number, Parameter, Prob, Relation, nonzero_parts, terms
 from ..core.numbers import approximation, constant, spelled
 from ..core.problem import Problem, Prose, Question
+from ..core.prose import listed
 from ..worlds.sampler import MOST_OUTCOMES
 from ..worlds.tables import TableWorld
 from ..worlds.world import World
@@ -24,11 +24,7 @@ LISTED = 8  # items in a sentence
 def series(items: Sequence[Prose | str | Formula | Relation | Event], word: str = "and") -> Prose:
     """a, b and c."""
     shown = items if len(items) <= LISTED else [*items[: LISTED - 2], f"{len(items) - LISTED + 2:,} more"]
-    words: list[Any] = []
-    for index, item in enumerate(shown):
-        words += [", " if index < len(shown) - 1 else f" {word} "] * bool(index)
-        words += item if type(item) is tuple else [item]
-    return tuple(words)
+    return listed(shown, f" {word} ")
 
 
 def figure(problem: Problem, value: Formula | Fraction, about: Fraction | None = None) -> Prose:

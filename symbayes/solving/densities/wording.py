@@ -7,15 +7,15 @@ from typing import Any
 
 from ...core.formulas import Call, Formula, Number, Parameter, Relation
 from ...core.numbers import approximation, decimal_text
+from ...core.prose import listed
 from ...proof.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample
 from ...proof.indices import free_terms
 from ...proof.numerics import number
 from ...proof.regions import Span
-from ..working import listed
 
 
 def _joined(groups: Sequence[Sequence[Any]]) -> list[Any]:
-    return [word for item in listed([tuple(group) for group in groups]) for word in ([item] if isinstance(item, str) else item)]
+    return list(listed([tuple(group) for group in groups]))
 
 
 def _rounded(value: Formula, digits: int) -> list[Any]:
