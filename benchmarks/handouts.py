@@ -6,6 +6,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from processes import symbayes
+
 PROBLEMS = {
     "screening": """title: A screening test
 text: A disease affects {p:%} of people. A test finds {s:%} of the cases, and is positive for {f:%} of the healthy.
