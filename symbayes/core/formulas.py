@@ -390,6 +390,9 @@ def nonzero_parts(formula: Formula) -> Iterator[Formula]:
             exponent = node.parts[1]
             if isinstance(exponent, Neg) or (isinstance(exponent, Number) and exponent.value < 0):
                 yield node.parts[0]
+        elif isinstance(node, Call) and node.name == "log":
+            if terms(node.parts[0]):
+                yield node.parts[0]
         elif isinstance(node, Contrast):
             yield from nonzero_parts(node.definition())
         elif isinstance(node, Indexed) and node.kind != "integral":

@@ -8,8 +8,10 @@ from itertools import combinations, islice, product
 
 from ..core.errors import OverBudget
 from ..core.events import Event, both, negate
-from ..core.formulas import Prob, Relation
+from ..core.formulas import Add, Call, Contrast, Div, Formula, Mul, Neg, Prob, Relation, walk
+from ..core.formulas import product as multiplied
 from ..core.logic import Logic
+from ..core.numbers import COMPARISONS
 from ..core.problem import Grouping, Independent, Network, Question
 from ..proof.rules import RULES
 from ..worlds.structure import cases
@@ -47,8 +49,35 @@ def local_independences(logic: Logic, network: Network) -> Iterator[Independent]
             yield from (Independent(network.line, (node, both(*group)), conditions) for group in combinations(others, size))
 
 
+def _recast(claim: Relation) -> list[Relation]:
+    """Relations that together say the same, without the absolute value, the maximum or the logarithms."""
+    if claim.op in ("<", "<=", ">", ">="):
+        low, op, high = claim if claim.op[0] == "<" else claim.mirrored()
+        if isinstance(low, Call) and low.name in ("abs", "max"):
+            parts = low.parts if low.name == "max" else (low.parts[0], Neg(low.parts[0]))
+            return [each for part in parts for each in _recast(Relation(part, op, high))]
+        if isinstance(high, Call) and high.name == "min":
+            return [each for part in high.parts for each in _recast(Relation(low, op, part))]
+    left, right = _exponential(claim.left), _exponential(claim.right)
+    return [Relation(left, claim.op, right)] if left and right and claim.op in COMPARISONS else [claim]
+
+
+def _exponential(side: Formula) -> Formula | None:
+    """What the side is the logarithm of, if it is a sum of logarithms of probabilities and their ratios."""
+    top: list[Formula] = []
+    bottom: list[Formula] = []
+    for part in side.parts if isinstance(side, Add) else [side]:
+        logarithm = part.parts[0] if isinstance(part, Neg) else part
+        if not isinstance(logarithm, Call) or logarithm.name != "log" or len(logarithm.parts) > 1:
+            return None
+        if not all(isinstance(node, Prob | Contrast | Mul | Div) for node in walk(logarithm.parts[0])):
+            return None
+        (top if logarithm is part else bottom).append(logarithm.parts[0])
+    return Div(multiplied(top), multiplied(bottom)) if bottom else multiplied(top)
+
+
 def relations(logic: Logic, question: Question) -> list[Relation]:
     claim = question.claim
     if isinstance(claim, Independent):
         return [RULES["independence"].form(*each) for each in product_rules(logic, claim)]
-    return claim.equations() if isinstance(claim, Grouping) else list(claim)
+    return claim.equations() if isinstance(claim, Grouping) else [part for each in claim for part in _recast(each)]

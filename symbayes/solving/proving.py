@@ -17,6 +17,7 @@ from .answer import Answer
 from .certificates import certify
 from .claims import relations
 from .factored import Factored
+from .induction import by_induction
 from .joints import definitions
 from .search import Search
 from .sentences import claimed
@@ -70,7 +71,8 @@ class Prover:
 
     def _all(self, claims: Sequence[Relation], methods: Sequence[Method], work: Working) -> bool:
         for claim, method in zip(claims, methods):
-            work.writer.section(*(["Show that ", claim] if len(claims) > 1 else ["Proof" if work.proving else "Compare"]))
+            is_part = len(self.claims) > 1 or (isinstance(self.question.claim, tuple) and claim not in self.question.claim)
+            work.writer.section(*(["Show that ", claim] if is_part else ["Proof" if work.proving else "Compare"]))
             fact = method(work, claim)
             if fact is None or claim not in (fact.relation, fact.relation.mirrored()):
                 return False
@@ -83,6 +85,7 @@ class Prover:
         if self.question.kind == "decide":
             yield [self._by_values]
         yield [self._as_given]
+        yield [by_induction]
         yield [self._as_theorem]
         yield [*[partial(self._by_rewriting, strict=True, basis=each) for each in BASES], self._by_cancelling]
         structured: list[Method] = [

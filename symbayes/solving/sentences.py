@@ -10,6 +10,7 @@ from ..core.events import SURE, Event, both, conjuncts
 from ..core.formulas import (
     ANY_INDEX,
     ZERO,
+    Call,
     Count,
     Formula,
     Number,
@@ -20,6 +21,7 @@ from ..core.formulas import (
     events_of,
     nonzero_parts,
     terms,
+    walk,
 )
 from ..core.numbers import approximation, constant, decimal_text
 from ..core.problem import Family, Given, Grouping, Independent, Problem, Prose, Question, Statement
@@ -133,7 +135,8 @@ def claimed(question: Question, holds: bool) -> list[Prose]:
         what = "a partition" if claim.kind == "partition" else claim.kind
         return [(lead, *listed(claim.members), f" are {'' if holds else 'not '}{what}.")]
     if question.kind == "prove":
-        return [("This proves the claim.",)]
+        logarithms = any(isinstance(node, Call) and node.name == "log" for side in question.formulas() for node in walk(side))
+        return [("Taking logarithms gives the claim." if logarithms else "This proves the claim.",)]
     return [("Yes: the givens force it.",) if holds else ("No: the givens rule it out.",)]
 
 
