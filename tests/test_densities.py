@@ -11,8 +11,8 @@ import pytest
 
 from symbayes.core.errors import InputError
 from symbayes.core.printing import plain
+from symbayes.proof.densities.numerics import real
 from symbayes.proof.indices import free_terms
-from symbayes.proof.numerics import real
 from symbayes.read.formulas import read_relations
 from symbayes.read.problems import read_problem
 from symbayes.solving.solve import solve

@@ -9,13 +9,13 @@ import pytest
 from symbayes.core.errors import OverBudget
 from symbayes.core.events import SURE, Name
 from symbayes.core.formulas import ONE, Add, Call, Density, Div, Mul, Neg, Number, Parameter, Pow, Prob, product
-from symbayes.proof.closed_forms import gathered, same
-from symbayes.proof.distributions import DISTRIBUTIONS, Sample, density, in_floats
+from symbayes.proof.densities.closed_forms import gathered, same
+from symbayes.proof.densities.distributions import DISTRIBUTIONS, Sample, density, in_floats
+from symbayes.proof.densities.integrals import integrated
+from symbayes.proof.densities.numerics import real
+from symbayes.proof.densities.regions import Order
 from symbayes.proof.indices import integrals
-from symbayes.proof.integrals import integrated
 from symbayes.proof.kernel import Refused
-from symbayes.proof.numerics import real
-from symbayes.proof.regions import Order
 from symbayes.proof.writer import Book
 from symbayes.read import spellings
 from symbayes.read.formulas import read_event, read_formula

@@ -32,10 +32,10 @@ from ..core.formulas import (
 from ..core.numbers import COMPARISONS, approximation
 from ..core.printing import plain
 from ..core.problem import Prose, Question
-from ..proof.distributions import DISTRIBUTIONS
+from ..proof.densities.distributions import DISTRIBUTIONS
+from ..proof.densities.integrals import split
+from ..proof.densities.numerics import number
 from ..proof.indices import free_terms, put
-from ..proof.integrals import split
-from ..proof.numerics import number
 from ..read.chains import Chain
 from ..read.homework import Section
 from ..read.sums import atoms

@@ -11,10 +11,10 @@ from ..core.events import SURE, Compare, Event, Name, both, conjuncts, map_event
 from ..core.formulas import Call, Conditional, Formula, Moment, Number, Parameter, Term, map_events, map_terms, terms
 from ..core.latex import GREEK
 from ..core.problem import Problem, Question
-from ..proof.distributions import DISTRIBUTIONS, support
+from ..proof.densities.distributions import DISTRIBUTIONS, support
+from ..proof.densities.numerics import number
 from ..proof.indices import free_terms, put
 from ..proof.kernel import Refused
-from ..proof.numerics import number
 from ..proof.writer import Book
 from ..solving.densities.claims import sample_points, two_valued
 from ..solving.densities.equations import Clash, fix_parameters, use_givens

@@ -23,12 +23,12 @@ from ..core.formulas import (
     minus,
 )
 from ..core.problem import Prose
-from ..proof.distributions import DISTRIBUTIONS, TWO, density, support
+from ..proof.densities.distributions import DISTRIBUTIONS, TWO, density, support
+from ..proof.densities.integrals import family_of
+from ..proof.densities.model import needs
+from ..proof.densities.numerics import number, real
+from ..proof.densities.regions import Order, Span, chance
 from ..proof.indices import free_terms, put
-from ..proof.integrals import family_of
-from ..proof.model import needs
-from ..proof.numerics import number, real
-from ..proof.regions import Order, Span, chance
 from ..solving.densities.simplest import simplest
 from .distributions import DensityFacts, near
 from .facts import is_probabilistic

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..core.problem import Law, Problem
-from ..proof.distributions import parametrisation
+from ..proof.densities.distributions import parametrisation
 from ..solving.answer import Answer, Solution
 from ..write.document import Block, Document, Heading, Paragraph, Part, Room, Table, Text
 from ..write.formats import WITH_FIGURES, as_text

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .axioms import AXIOMS
-from .density_rules import DENSITY_RULES
+from .densities.rules import DENSITY_RULES
 from .rule import Rule
 from .theorems import THEOREMS
 

@@ -11,9 +11,9 @@ from ...core.events import SURE, Compare, Event, both, conjuncts
 from ...core.formulas import ZERO, Conditional, Density, Formula, Parameter, Prob, Relation, equation, nonzero_parts
 from ...core.printing import plain
 from ...core.problem import Independent, Problem, Prose, Question
+from ...proof.densities.numerics import number
 from ...proof.indices import free_terms
 from ...proof.kernel import Fact, Refused
-from ...proof.numerics import number
 from ...proof.writer import Book
 from .. import verdicts
 from ..answer import Answer

@@ -28,12 +28,12 @@ from ...core.formulas import (
 from ...core.numbers import COMPARISONS
 from ...core.problem import Question
 from ...core.prose import listed
-from ...proof.closed_forms import same
-from ...proof.density_rules import within
+from ...proof.densities.closed_forms import same
+from ...proof.densities.numerics import number, real
+from ...proof.densities.regions import Span
+from ...proof.densities.rules import within
 from ...proof.indices import free_terms
 from ...proof.kernel import Fact, Refused
-from ...proof.numerics import number, real
-from ...proof.regions import Span
 from ...proof.rules import RULES
 from .. import verdicts
 from ..answer import Answer

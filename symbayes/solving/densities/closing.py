@@ -29,12 +29,12 @@ from ...core.numbers import COMPARISONS, approximation
 from ...core.printing import plain
 from ...core.problem import Law, Prose
 from ...core.prose import listed
-from ...proof.closed_forms import gathered
-from ...proof.distributions import DISTRIBUTIONS, parametrisation
+from ...proof.densities.closed_forms import gathered
+from ...proof.densities.distributions import DISTRIBUTIONS, parametrisation
+from ...proof.densities.model import DATA, ROOT, needs
+from ...proof.densities.numerics import number
 from ...proof.indices import free_terms, integrals, put
 from ...proof.kernel import Fact, ancestry
-from ...proof.model import DATA, ROOT, needs
-from ...proof.numerics import number
 from ..answer import Answer, BayesRow, BayesTable
 from ..sentences import solved
 from ..tidy import size

@@ -25,10 +25,10 @@ from ...core.formulas import (
 )
 from ...core.problem import Given, Prose
 from ...proof.algebra import is_rational
-from ...proof.closed_forms import Forms, gathered, same
+from ...proof.densities.closed_forms import Forms, gathered, same
+from ...proof.densities.numerics import number, real
 from ...proof.indices import free_terms, put
 from ...proof.kernel import Fact, Refused, ancestry
-from ...proof.numerics import number, real
 from ..solver import Solver
 from .planner import Planner
 from .simplest import simplest

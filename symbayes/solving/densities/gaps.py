@@ -13,11 +13,11 @@ from ...core.numbers import NotRational, approximation
 from ...core.printing import plain
 from ...core.problem import Prose
 from ...proof.algebra import is_rational
-from ...proof.closed_forms import gathered
+from ...proof.densities.closed_forms import gathered
+from ...proof.densities.model import ROOT, needs
+from ...proof.densities.numerics import number
 from ...proof.indices import free_terms, integrals, put
 from ...proof.kernel import Fact
-from ...proof.model import ROOT, needs
-from ...proof.numerics import number
 from ...worlds.ranges import End, Range
 from ..answer import Answer
 from ..examples import figure, series

@@ -8,11 +8,11 @@ from ...core.errors import OverBudget
 from ...core.events import SURE, Name, without
 from ...core.formulas import Moment, Parameter, Pow
 from ...core.printing import plain
-from ...proof.density_rules import under
-from ...proof.distributions import TWO
+from ...proof.densities.distributions import TWO
+from ...proof.densities.model import ROOT
+from ...proof.densities.rules import under
 from ...proof.indices import free_terms
 from ...proof.kernel import Fact
-from ...proof.model import ROOT
 from .posteriors import call_of, is_mixture, law_of
 from .sheet import MANY_CASES
 from .wording import described

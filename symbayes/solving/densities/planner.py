@@ -9,12 +9,12 @@ from ...core.errors import OverBudget
 from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, Not, Or, both, conjuncts, negate, subevents, without
 from ...core.formulas import ONE, ZERO, BayesFactor, Conditional, Density, Formula, Moment, Number, Odds, Parameter, Prob, Term
 from ...core.printing import plain
-from ...proof.density_rules import under, within
-from ...proof.distributions import DISTRIBUTIONS, support
+from ...proof.densities.distributions import DISTRIBUTIONS, support
+from ...proof.densities.model import DATA, ROOT
+from ...proof.densities.regions import Span
+from ...proof.densities.rules import under, within
 from ...proof.indices import free_terms, integrals
 from ...proof.kernel import Fact
-from ...proof.model import DATA, ROOT
-from ...proof.regions import Span
 from ...proof.rules import RULES
 from . import moments, posteriors
 from .sheet import MANY_CASES, Sheet

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, Name, both, conjuncts, without
 from ...core.formulas import ONE, Add, Call, Conditional, Density, Formula, Mul, Parameter, Pow, minus
-from ...proof.closed_forms import gathered
-from ...proof.distributions import TWO, density
+from ...proof.densities.closed_forms import gathered
+from ...proof.densities.distributions import TWO, density
+from ...proof.densities.integrals import family_of, shape_of, split
+from ...proof.densities.model import ROOT
 from ...proof.indices import free_terms, integrals
-from ...proof.integrals import family_of, shape_of, split
 from ...proof.kernel import Fact
-from ...proof.model import ROOT
 from ..tidy import size
 from .simplest import neat, simplest
 from .wording import ranges

@@ -9,9 +9,9 @@ from ...core.formulas import Conditional, Contrast, Density, Formula, Prob, Term
 from ...core.logic import Logic
 from ...core.printing import plain
 from ...core.problem import Data, Given, Grouping, Independent, Law, Network, Problem, Question, Statement
-from ...proof.density_kernel import DensityKernel, ModelPremises
+from ...proof.densities.kernel import DensityKernel, ModelPremises
+from ...proof.densities.model import Model
 from ...proof.indices import free_terms
-from ...proof.model import Model
 from ...proof.writer import Book
 from ..solver import Solver
 from .planner import Planner

@@ -12,7 +12,7 @@ from ...core.events import Event
 from ...core.formulas import ZERO, Div, Formula, Number, Parameter, Prob, Term, terms
 from ...core.numbers import constant, decimal_text
 from ...core.problem import Given, Question
-from ...proof.density_kernel import DensityKernel
+from ...proof.densities.kernel import DensityKernel
 from ...proof.derivation import Section
 from ...proof.indices import free_terms, integrals
 from ...proof.kernel import Fact, Refused

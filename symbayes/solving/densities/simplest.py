@@ -6,7 +6,7 @@ from ...core.errors import OverBudget
 from ...core.formulas import ONE, ZERO, Add, Call, Div, Formula, Mul, Neg, Number, Pow, product, terms, total, walk
 from ...core.numbers import constant, spelled
 from ...proof.algebra import is_rational
-from ...proof.closed_forms import gathered
+from ...proof.densities.closed_forms import gathered
 from ..tidy import size, tidy
 
 LONG = 64  # bits in a number that is no easier to read than the power that it came from

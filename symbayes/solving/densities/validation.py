@@ -12,10 +12,10 @@ from ...core.events import name_key
 from ...core.formulas import Call, Formula, Number, Parameter
 from ...core.printing import plain
 from ...core.problem import Data, Problem
-from ...proof.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample, support
+from ...proof.densities.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample, support
+from ...proof.densities.model import Model, Row, needs
+from ...proof.densities.numerics import number
 from ...proof.indices import free_terms, put
-from ...proof.model import Model, Row, needs
-from ...proof.numerics import number
 
 WORDS = {">": "more than", ">=": "at least", "<=": "at most"}
 PROBES = 200  # joint values of a law's parents that are tried

@@ -8,10 +8,10 @@ from typing import Any
 from ...core.formulas import Call, Formula, Number, Parameter, Relation
 from ...core.numbers import approximation, decimal_text
 from ...core.prose import listed
-from ...proof.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample
+from ...proof.densities.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample
+from ...proof.densities.numerics import number
+from ...proof.densities.regions import Span
 from ...proof.indices import free_terms
-from ...proof.numerics import number
-from ...proof.regions import Span
 
 
 def _joined(groups: Sequence[Sequence[Any]]) -> list[Any]:

@@ -11,9 +11,9 @@ from ...core.events import SURE, Compare, Event, Name, name_key, negate
 from ...core.formulas import Call, Density, Formula, Moment, Number, Parameter, Prob, substitute, terms
 from ...core.numbers import constant
 from ...core.problem import Data, Law
-from ...proof.distributions import DISTRIBUTIONS, in_floats, support
+from ...proof.densities.distributions import DISTRIBUTIONS, in_floats, support
+from ...proof.densities.numerics import function_of, number
 from ...proof.indices import free_terms, integrals
-from ...proof.numerics import function_of, number
 from ..document import Text
 from . import updating
 from .picture import FAINT, LIGHT, LINE, THIN, Path, Picture, Point

@@ -12,10 +12,10 @@ from itertools import combinations, product
 from math import prod
 from typing import NamedTuple
 
-from ..core import limits
-from ..core.errors import OverBudget
-from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, either, map_event, name_key, negate, subevents
-from ..core.formulas import (
+from ...core import limits
+from ...core.errors import OverBudget
+from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, either, map_event, name_key, negate, subevents
+from ...core.formulas import (
     ONE,
     ZERO,
     Add,
@@ -31,13 +31,13 @@ from ..core.formulas import (
     Term,
     minus,
 )
-from ..core.logic import Logic
-from ..core.numbers import COMPARISONS, constant
-from ..core.printing import plain
-from ..core.problem import Data, Given, Law, Problem
+from ...core.logic import Logic
+from ...core.numbers import COMPARISONS, constant
+from ...core.printing import plain
+from ...core.problem import Data, Given, Law, Problem
+from ..indices import free_terms, put
 from .closed_forms import gathered
 from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample, support
-from .indices import free_terms, put
 from .regions import Order, Span, spans
 
 ROOT, DATA = "#events", "data"

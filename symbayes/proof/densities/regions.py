@@ -9,14 +9,14 @@ from functools import cmp_to_key
 from itertools import groupby
 from typing import NamedTuple
 
-from ..core.errors import OverBudget
-from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, either, map_event, negate, subevents
-from ..core.formulas import MIRRORED, ONE, ZERO, Add, Call, Div, Formula, Indexed, Neg, Number, Parameter, Relation, minus, total
-from ..core.numbers import COMPARISONS, constant
-from ..core.printing import plain
+from ...core.errors import OverBudget
+from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, either, map_event, negate, subevents
+from ...core.formulas import MIRRORED, ONE, ZERO, Add, Call, Div, Formula, Indexed, Neg, Number, Parameter, Relation, minus, total
+from ...core.numbers import COMPARISONS, constant
+from ...core.printing import plain
+from ..indices import free_terms, put
 from .closed_forms import Forms, gathered, same
 from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, density, summed, support
-from .indices import free_terms, put
 from .numerics import real
 
 LONG_KEY = 2_000

@@ -8,13 +8,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from ..core import limits
-from ..core.errors import OverBudget
-from ..core.events import name_key
-from ..core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, Term, substitute
-from ..core.numbers import NotRational
+from ...core import limits
+from ...core.errors import OverBudget
+from ...core.events import name_key
+from ...core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, Term, substitute
+from ...core.numbers import NotRational
+from ..indices import free_terms, integrals
 from .closed_forms import gathered
-from .indices import free_terms, integrals
 
 Real = Any  # an mpmath number
 Compiled = Callable[[Mapping[str, Real]], Real]

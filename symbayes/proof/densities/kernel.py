@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ..core.errors import OverBudget
-from ..core.events import SURE, Compare, Event, Name, both, conjuncts, subevents, without
-from ..core.formulas import (
+from ...core.errors import OverBudget
+from ...core.events import SURE, Compare, Event, Name, both, conjuncts, subevents, without
+from ...core.formulas import (
     ONE,
     ZERO,
     Add,
@@ -35,19 +35,19 @@ from ..core.formulas import (
     total,
     walk,
 )
-from ..core.numbers import COMPARISONS, approximation
-from ..core.printing import plain
-from ..core.problem import Statement
+from ...core.numbers import COMPARISONS, approximation
+from ...core.printing import plain
+from ...core.problem import Statement
+from ..indices import free_terms, integrals, put
+from ..kernel import Fact, Kernel, Refused, _require
+from ..premises import Premises
+from ..rules import RULES
 from .closed_forms import Forms, Sum, added, same, scaled
 from .distributions import DISTRIBUTIONS, TWO, density
-from .indices import free_terms, integrals, put
 from .integrals import family_of, integrated, shape_of, split
-from .kernel import Fact, Kernel, Refused, _require
 from .model import DATA, Model, needs
 from .numerics import number, real
-from .premises import Premises
 from .regions import chance, integral
-from .rules import RULES
 
 
 def _same_value(a: Formula, b: Formula) -> bool:

@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..core import limits
-from ..core.errors import OverBudget
-from ..core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, at_index, product, total
-from ..core.numbers import constant, spelled
-from .indices import free_terms
+from ...core import limits
+from ...core.errors import OverBudget
+from ...core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, at_index, product, total
+from ...core.numbers import constant, spelled
+from ..indices import free_terms
 
 Monomial = tuple[tuple[str, Fraction], ...]  # keys of atoms, sorted, each with its power
 Sum = dict[Monomial, Fraction]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..core.formulas import (
+from ...core.formulas import (
     ONE,
     ZERO,
     Add,
@@ -28,7 +28,7 @@ from ..core.formulas import (
     terms,
     total,
 )
-from ..core.numbers import constant, spelled
+from ...core.numbers import constant, spelled
 
 TWO = Number(2)
 INFINITY: Formula = Call("oo")

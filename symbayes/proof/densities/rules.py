@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
-from ..core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, subevents, without
-from ..core.formulas import (
+from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, subevents, without
+from ...core.formulas import (
     ONE,
     ZERO,
     BayesFactor,
@@ -30,14 +30,14 @@ from ..core.formulas import (
     terms,
     total,
 )
-from .premises import Premises
-from .rule import A, B, Rule
+from ..premises import Premises
+from ..rule import A, B, Rule
 
 if TYPE_CHECKING:
-    from .density_kernel import ModelPremises
-    from .kernel import Fact
+    from ..kernel import Fact
+    from ..writer import Writer
+    from .kernel import ModelPremises
     from .model import Model
-    from .writer import Writer
 
 Measure = Callable[[Event, Event], Conditional]
 MU, DATA, X = Name("mu"), Name("data"), Parameter("X")

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 
-from ..core.errors import OverBudget
-from ..core.events import name_key
-from ..core.formulas import (
+from ...core.errors import OverBudget
+from ...core.events import name_key
+from ...core.formulas import (
     ONE,
     ZERO,
     Add,
@@ -28,11 +28,11 @@ from ..core.formulas import (
     total,
     walk,
 )
-from ..core.numbers import NotRational, constant
-from .algebra import is_rational
+from ...core.numbers import NotRational, constant
+from ..algebra import is_rational
+from ..indices import free_terms, put
 from .closed_forms import UNIT, E, Forms, Monomial, Sum, added, gathered
 from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, TWO, Shape
-from .indices import free_terms, put
 from .regions import Order, Span, between
 
 MOST_TERMS = 120  # of an integrand, once it is multiplied out
@@ -196,7 +196,7 @@ def _by_sympy(term: Indexed) -> Formula | None:
         return None
     import sympy
 
-    from ..core.symbols import from_sympy, to_sympy
+    from ...core.symbols import from_sympy, to_sympy
 
     function, symbol, (low, high) = sympy.cancel(to_sympy(varying)), to_sympy(x), map(to_sympy, term.limits)
     bottom = sympy.Poly(sympy.denom(function), symbol)

@@ -1,0 +1,1 @@
+"""Named distributions, closed forms and integrals, with the rules and the inferences that use them."""
