@@ -41,6 +41,10 @@ def assert_steps_hold(solution):
         ("N = 100; n(A) = 50; n(B) = 40; n(C) = 30; n(exactly 2 of (A, B, C)) = 20; n(A, B, C) = 5; find n(A or B or C)", "90"),
         ("n(A) = 30; P(A) = 0.25; find N", "120"),
         ("odds(H) = 1/9; BF(H : not H | E) = 18; find P(H|E)", "2/3"),
+        (
+            "independent E, F given each of G, not G; odds(G) = 1/99; BF(G : not G|E) = 9; BF(G : not G|F) = 11; find P(G|E, F)",
+            "1/2",
+        ),
         ("P(H) = 0.2; P(H|E) = 0.6; find BF(H : not H | E)", "6"),
         ("P(D) = 0.01; P(T|D) = s; P(not T|not D) = s; P(D|T) = 0.5; find s", "99/100"),
         ("independent A, B, C; P(A, B) = 1/6; P(A, C) = 1/8; P(B, C) = 1/12; find P(A)", "1/2"),

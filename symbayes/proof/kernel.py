@@ -97,7 +97,7 @@ class Kernel:
         basis: Sequence[Term] = (),
     ) -> None:
         self.premises, self.provisos, self.basis = premises, provisos, basis
-        self.signs = Signs(premises.logic, premises.stems, forced)
+        self.signs = Signs(premises, forced)
         self.signs.assume([*premises.written, *written])
         self._givens = {id(given) for given in premises.givens}
         for given in premises.givens:

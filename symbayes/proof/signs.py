@@ -23,8 +23,8 @@ from ..core.formulas import (
     Term,
     terms,
 )
-from ..core.logic import Logic
 from ..core.numbers import constant
+from .premises import Premises
 
 UNKNOWN, NONNEGATIVE, POSITIVE = range(3)
 WITNESSES = 40  # possible events that are searched for one inside a given event
@@ -46,8 +46,8 @@ def _as_probability(formula: Formula) -> Prob | None:
 class Signs:
     """`forced` is a decision procedure, asked last: whether the givens keep a formula from being zero."""
 
-    def __init__(self, logic: Logic, stems: tuple[str, ...], forced: Callable[[Formula], bool]) -> None:
-        self.logic, self.stems, self.forced = logic, stems, forced
+    def __init__(self, premises: Premises, forced: Callable[[Formula], bool]) -> None:
+        self.premises, self.logic, self.stems, self.forced = premises, premises.logic, premises.stems, forced
         self.possible: dict[str, Event] = {SURE.key: SURE}  # events of positive probability
         self._nonzero: set[str] = set()
         self._equal: dict[str, list[Formula]] = {}
@@ -116,7 +116,10 @@ class Signs:
 
     def _by_form(self, formula: Formula) -> bool:
         if probability := _as_probability(formula):
-            return self._can_happen(both(probability.event, probability.given))
+            parts, given = conjuncts(probability.event), probability.given
+            if len(parts) > 1 and self.premises.mutual(parts, given) and all(self._follows(Prob(part, given)) for part in parts):
+                return True
+            return self._can_happen(both(probability.event, given))
         if isinstance(formula, Contrast):
             return self._follows(formula.definition())
         if isinstance(formula, Term):

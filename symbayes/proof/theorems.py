@@ -25,7 +25,8 @@ from ..core.formulas import (
     total,
 )
 from .axioms import ANY_SUM, ranges_over_family
-from .rule import A, B, Rule, condition, measure, whole
+from .premises import Grounds, Premises
+from .rule import A, B, C, Rule, condition, measure, whole
 
 if TYPE_CHECKING:
     from .kernel import Fact
@@ -161,6 +162,28 @@ def _prove_bayes_odds(w: Writer, hypothesis: Event, rival: Event, evidence: Even
     return w.show(named, "the Bayes factor times the prior odds")
 
 
+def _factors_multiply(hypothesis: Event, rival: Event, pieces: Sequence[Event]) -> Relation:
+    factors = [BayesFactor(hypothesis, rival, piece) for piece in pieces]
+    return equation(BayesFactor(hypothesis, rival, both(*pieces)), Mul(*factors))
+
+
+def _independent_under_both(premises: Premises, hypothesis: Event, rival: Event, pieces: Sequence[Event]) -> Grounds | None:
+    first, second = (premises.factorises([Prob(piece, case) for piece in pieces], case) for case in (hypothesis, rival))
+    return None if first is None or second is None else first + second
+
+
+def _prove_factors_multiply(w: Writer, hypothesis: Event, rival: Event, pieces: Sequence[Event]) -> Fact:
+    kernel, factors = w.kernel, [BayesFactor(hypothesis, rival, piece) for piece in pieces]
+    products = [kernel.apply("independence", [Prob(piece, case) for piece in pieces], case) for case in (hypothesis, rival)]
+    definition = w.state("bayes-factor", BayesFactor(hypothesis, rival, both(*pieces)))
+    paired = kernel.simplify(kernel.rewrite(definition, products), Mul(*[factor.definition() for factor in factors]))
+    w.show(paired, "independence, under each hypothesis", rule="independence")
+    names = [kernel.apply("bayes-factor", factor) for factor in factors]
+    return w.show(
+        kernel.combine(_factors_multiply(hypothesis, rival, pieces), [(ONE, [paired])], names), "each is a Bayes factor"
+    )
+
+
 def _from_odds(event: Event, given: Event = SURE) -> Relation:
     odds = Odds(event, None, given)
     return equation(Prob(event, given), Div(odds, Add(ONE, odds)))
@@ -223,5 +246,15 @@ THEOREMS = [
         _bayes_odds,
         (A, ~A, B),
         proof=_prove_bayes_odds,
+    ),
+    Rule(
+        "factors-multiply",
+        "The product of Bayes factors",
+        "the Bayes factors of independent evidence multiply",
+        _factors_multiply,
+        (A, ~A, (B, C)),
+        _independent_under_both,
+        "independent B, C given each of A, not A",
+        _prove_factors_multiply,
     ),
 ]

@@ -7,7 +7,7 @@ That is variable elimination, and each partial sum is a probability with a line 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 
@@ -32,7 +32,7 @@ class TooDeep(Exception):
 class Factored:
     """`basis` terms are known beside the givens. With `rows_only`, a given about several variables is left out."""
 
-    def __init__(self, work: Working, basis: Iterable[Term] = (), rows_only: bool = False) -> None:
+    def __init__(self, work: Working, basis: Collection[Term] = (), rows_only: bool = False) -> None:
         self.work, self.logic, self.premises = work, work.logic, work.premises
         self.plans: dict[str, Plan | None] = {}
         self.tables: dict[str, Table] = {}
@@ -47,6 +47,7 @@ class Factored:
                 stated.append((term, Link("given", (given,))))
                 if isinstance(term, Prob) and term.given is SURE and constant(given.relation.right) == 0:
                     self.nulls[term.event.key] = term
+        self._has_factors = any(isinstance(term, BayesFactor) for term in (*[term for term, _ in stated], *basis))
         for term, link in stated + [(term, None) for term in basis]:
             self.plans.setdefault(term.key, (link, ()))
             if isinstance(term, Prob) and (point := self.logic.point(term.event)):
@@ -124,6 +125,10 @@ class Factored:
         if isinstance(term, Odds) and given is not SURE and self._is_condition(event) and self._is_condition(against):
             if plan := self._by([BayesFactor(event, against, given), Odds(event, against)], "bayes-odds", event, against, given):
                 return plan
+        if isinstance(term, BayesFactor) and len(pieces := conjuncts(given)) > 1 and self._has_factors:
+            if self.premises.mutual(pieces, event) and self.premises.mutual(pieces, against):
+                factors = [BayesFactor(event, against, piece) for piece in pieces]
+                return self._by(factors, "factors-multiply", event, against, pieces)
         parts = [part for part in term.definition().parts if isinstance(part, Term)]
         return self._by(parts, "odds" if isinstance(term, Odds) else "bayes-factor", term)
 
@@ -142,6 +147,8 @@ class Factored:
         event, given = term.event, term.given
         if given is SURE:
             return None
+        if self._has_factors and (plan := self._by([Odds(event, None, given)], "from-odds", event, given)):
+            return plan
         point = self.logic.point(event)
         if point and self._is_root(point[0], {}) and self._is_condition(event) and point[0] not in self.logic.variables(given):
             self.focus = point[0]

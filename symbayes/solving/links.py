@@ -270,6 +270,10 @@ class Links:
             for given in dict.fromkeys(evidence):
                 if given is not SURE and not set(self.logic.variables(given)) & set(self.logic.variables(event)):
                     self._add(3, "bayes-odds", event, against, given)
+                    if len(pieces := conjuncts(given)) > 1 and all(
+                        self.premises.mutual(pieces, case) for case in (event, against)
+                    ):
+                        self._add(3, "factors-multiply", event, against, pieces)
                     contrasts += [Odds(event, against), Odds(event, against, given), BayesFactor(event, against, given)]
         for term in dict.fromkeys(contrasts):
             self._add(3, "odds" if isinstance(term, Odds) else "bayes-factor", term)
