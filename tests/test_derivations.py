@@ -10,6 +10,7 @@ from symbayes.worlds.worlds import Worlds
 
 SCREENING = "P(D) = 0.01; P(T|D) = 0.95; P(not T|not D) = 0.9; find P(D|T)"
 CHAIN = "network A -> B -> C; P(B|A) = 0.8; P(B|not A) = 0.3; P(C|B) = 0.7; P(C|not B) = 0.1; "
+MONTY = "variable Car: 1..3 uniform; variable Open: 1..3; "
 DICE = "variable X: 1..6 uniform; variable Y: 1..6 uniform; independent X, Y; "
 
 
@@ -51,6 +52,11 @@ def assert_steps_hold(solution):
         ("independent A, B; P(A, B) = 1/6; P(not A, not B) = 1/3; P(A) > P(B); find P(A)", "1/2"),
         ("independent A, B; P(A, B) = 1/6; P(not A, not B) = 1/3; find P(A) + P(B)", "5/6"),
         ("partition A, B, C; P(A) = 0; P(B) = 1/2; P(E|A) = 1; P(E|B) = 1/2; P(E|C) = 1/4; find P(B|E)", "2/3"),
+        (
+            MONTY
+            + "P(Open=2|Car=1) = 1/2; P(Open=3|Car=1) = 1/2; P(Open=3|Car=2) = 1; P(Open=2|Car=3) = 1; find P(Car=2|Open=3)",
+            "2/3",
+        ),
         (CHAIN + "P(C) = 0.4; find P(A)", "2/5"),
         (CHAIN + "P(A) = 0.5; find P(A | B or C)", "82/119"),
         (DICE + "find P(X=Y | X+Y>=7)", "1/7"),

@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 
 from ..core import limits
 from ..core.errors import OverBudget
-from ..core.events import IMPOSSIBLE, SURE, Event, Not, Or, both, conjuncts, negate, without
+from ..core.events import IMPOSSIBLE, SURE, Event, Not, Or, both, conjuncts, either, negate, without
 from ..core.formulas import ONE, ZERO, BayesFactor, Contrast, Odds, Prob, Term
 from ..core.logic import Assignment
 from ..core.numbers import constant
@@ -37,7 +38,7 @@ class Factored:
         self.plans: dict[str, Plan | None] = {}
         self.tables: dict[str, Table] = {}
         self._depth = 0
-        self.nulls: dict[str, Prob] = {}
+        self.numbers: dict[str, Fraction | None] = {}  # the stated values
         self.focus: str | None = None  # the variable of the hypothesis, over which the evidence is best summed
         known: list[tuple[Term, Link | None]] = [(f.left, None) for f in work.values.values() if isinstance(f.left, Term)]
         self.plans.update({term.key: (None, ()) for term, _ in known})
@@ -45,8 +46,7 @@ class Factored:
         for given in self.premises.givens:
             if (term := stated_value(given)) and not (rows_only and not self.is_row(term)):
                 stated.append((term, Link("given", (given,))))
-                if isinstance(term, Prob) and term.given is SURE and constant(given.relation.right) == 0:
-                    self.nulls[term.event.key] = term
+                self.numbers[term.key] = constant(given.relation.right)
         self._has_factors = any(isinstance(term, BayesFactor) for term in (*[term for term, _ in stated], *basis))
         for term, link in stated + [(term, None) for term in basis]:
             self.plans.setdefault(term.key, (link, ()))
@@ -136,7 +136,7 @@ class Factored:
         return event.key in self.work.kernel.signs.possible
 
     def _null(self, term: Prob) -> Plan | None:
-        zero = next((self.nulls[part.key] for part in conjuncts(term.event) if part.key in self.nulls), None)
+        zero = next((each for part in conjuncts(term.event) if self.numbers.get((each := Prob(part)).key) == 0), None)
         return None if zero is None else (Link("null-event", (zero,)), [zero])
 
     def _is_root(self, variable: str, fixed: Assignment) -> bool:
@@ -198,10 +198,22 @@ class Factored:
             return self._by([same], "same-event", term, same)
         others = [Prob(each, term.given) for index, each in enumerate(outcomes) if index != point[1]]
         if not all(self.plans.get(each.key) for each in others):
-            return None
+            return self._left_over(term, others)
         if len(others) == 1:
             return Link("complement", (term.event, others[0].event, term.given)), others
         return Link("additivity", (SURE, outcomes, term.given)), others
+
+    def _left_over(self, term: Prob, others: Sequence[Prob]) -> Plan | None:
+        """When the stated entries of a row already sum to 1, the rest are 0."""
+        stated = {each.event: number for each in others if (number := self.numbers.get(each.key))}
+        if sum(stated.values()) != 1:
+            return None
+        rest = Prob(negate(either(*stated)), term.given)
+        self.plans[rest.key] = (
+            Link("additivity", (SURE, [*stated, rest.event], term.given)),
+            [Prob(e, term.given) for e in stated],
+        )
+        return Link("null-event", (rest,)), [rest]
 
     def _row(self, variable: str, fixed: Assignment) -> Event | None:
         """The condition of the variable's row for these outcomes."""
