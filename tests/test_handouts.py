@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 from tex import needs_tex, needs_xetex, overflow, words_of
 
+from symbayes.classroom.variants import named_in
 from symbayes.cli import main
 from symbayes.core.errors import InputError
 from symbayes.core.formulas import Number
@@ -277,3 +278,10 @@ def test_exercises_and_the_key_compile(exercise, kind):
 @needs_xetex
 def test_a_cyrillic_title():
     assert "Вероятность" in words_of(handout(UNION, format="pdf", title="Вероятность", figure="none").files["questions.pdf"])
+
+
+def test_a_variant_asks_for_its_number():
+    problem = read_problem(SCREENING)
+    files = make_handout([problem], format="text", variants=2).files
+    assert named_in(re.search("Write .* at the top of your work", files["variant-002/questions.txt"])[0]) == [2]
+    assert "your work" not in files["variant-002/solutions.txt"] + make_handout([problem], format="text").files["questions.txt"]

@@ -166,6 +166,18 @@ def test_a_locale_that_is_not_utf8(file):
     assert done.returncode == 0 and "¬D" in done.stdout.decode()
 
 
+def test_help_in_a_locale_without_its_symbols():
+    done = subprocess.run([*COMMAND, "derive", "--help"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "latin-1"})
+    assert done.returncode == 0 and "ℙ(A)" in done.stdout.decode()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("redirection, status, said", [(">&-", 0, b""), (">/dev/full", 2, b"error: cannot write the output")])
+def test_output_that_cannot_be_written(file, redirection, status, said):
+    done = subprocess.run(["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "derive", file], stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.rpartition(b":")[0]) == (status, said)
+
+
 def test_a_closed_pipe(file):
     reader, writer = os.pipe()
     os.close(reader)

@@ -241,7 +241,7 @@ BAD = [
     ("X ~ N(0, 4)", 1, 5, "variance"),
     ("let a = b\nlet b = a", 1, 5, "itself"),
     ("find sum_j P(H_j)", 1, 6, "runs over"),
-    ("table:\n  | | A | B |\n  | C | 1 |\n  | D | 1 | 2 |", 3, 4, "cells"),
+    ("table:\n  | | A | B |\n  | C | 1 |\n  | D | 1 | 2 |", 3, 5, "cells"),
     ("P(A) = " + "(" * 500 + "1" + ")" * 500, 1, 68, "nested"),
     ("P(" + "not " * 500 + "A) = 1", 1, 239, "nested"),
     ("P(A) = 0." + "3" * limits.DIGITS, 1, 8, "digits"),

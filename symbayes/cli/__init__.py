@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import io
+import os
+import sys
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -10,6 +14,15 @@ MODULES = {"derive": "answer", "find": "answer", "prove": "answer", "check": "ch
 
 
 class Commands(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """Help is UTF-8 too, whatever the locale; and what is written to a closed stream is dropped."""
+        for name in ("stdout", "stderr"):
+            if (stream := getattr(sys, name)) is None:
+                setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+            elif isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*arguments, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(MODULES)
 

@@ -104,8 +104,11 @@ def emit(content: str | bytes, error: bool = False) -> None:
     try:
         stream.buffer.write(encoded(content))
         stream.buffer.flush()
-    except BrokenPipeError:
+    except OSError as failure:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not error and not isinstance(failure, BrokenPipeError):
+            report(InputError(f"cannot write the output: {failure.strerror}"))
+            sys.exit(BAD_INPUT)
 
 
 def report(error: InputError, text: str = "") -> None:

@@ -94,6 +94,7 @@ class LatexPrinter(Printer):
         **Printer.signs,
         **{"!=": r" \neq ", "<=": r" \leq ", ">=": r" \geq ", "~": r" \sim ", "propto": r" \propto ", "approx": r" \approx "},
         **{"times": r" \cdot ", "beside": r"\,", "|": r" \mid ", "...": r"\cdots ", "neg": r"\neg ", "comma": ", "},
+        "coefficient": "",
         **{"cap": r" \cap ", "wedge": r" \wedge ", "cup": r" \cup ", "vee": r" \vee "},
         **{"sure": r"\Omega ", "impossible": r"\emptyset "},
     }

@@ -7,7 +7,7 @@ Each comment is that limit's line in the manual.
 FILE_BYTES = 5_000_000  # bytes in a file
 NESTING = 60  # brackets, braces or powers inside one another
 DIGITS = 1_000  # digits in a written number
-EXPONENT = 10_000  # the power of ten in a written number
+EXPONENT = 10_000  # the power of ten in a written number, or in one side of a problem's equation
 POWER_BITS = 1_000_000  # bits in the value of a power, a factorial or a binomial coefficient
 VALUES = 10_000  # values of a variable, a `vary` line or a finite sum
 MACRO_EXPANSIONS = 50_000  # macros expanded in one homework file

@@ -124,7 +124,13 @@ def fraction_text(value: Fraction) -> str:
 def rounded(value: Fraction, digits: int) -> Decimal:
     """To so many significant digits, half up."""
     context = Context(prec=digits, rounding=ROUND_HALF_UP, Emin=-999_999_999, Emax=999_999_999)
-    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
+    top, bottom = value.as_integer_ratio()
+    if top and max(abs(top), bottom).bit_length() > 10_000:
+        # Decimal takes quadratic time to read an integer, and cutting off later digits does not change rounding half up.
+        shift = digits + 3 - int(math.log10(abs(top)) - math.log10(bottom))
+        cut = abs(top) * 10 ** max(shift, 0) // (bottom * 10 ** max(-shift, 0))
+        return context.scaleb(Decimal(cut if top > 0 else -cut), -shift)
+    return context.divide(Decimal(top), Decimal(bottom))
 
 
 def decimal_text(value: Fraction) -> str:

@@ -114,7 +114,10 @@ class Printer:
                 before = factors[index - 1]
                 coefficient = index == 1 and isinstance(before, Number) and bool(before.text or before.value.denominator == 1)
                 beside = (is_symbol and (was_symbol or coefficient)) or (isinstance(base, Add) and isinstance(before, Add | Prob))
-                pieces.append(self.signs["beside" if beside else "times"])
+                if coefficient and isinstance(base, Call) and base.name in ("sqrt", "pi"):
+                    pieces.append(self.signs.get("coefficient", self.signs["times"]))
+                else:
+                    pieces.append(self.signs["beside" if beside else "times"])
             # a/b * c is clear only when a/b is a plain fraction; a sum sign reaches to the end of its product
             loose = _is_numeric(factor) or (isinstance(factor, Indexed) and index == len(factors) - 1)
             pieces.append(self.bound(printed, QUOTIENT if loose else PRODUCT))

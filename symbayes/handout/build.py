@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
@@ -174,8 +175,8 @@ class _Builder:
             questions = [{"file": entry.solution.problem.file, "text": sheets.as_text(entry)} for entry in entries]
             return "".join(map(json_line, questions)), "".join(json_line(solution_record(entry.solution)) for entry in entries)
         marks = marks_text(total_marks([entry.solution.problem for entry in entries]))
-        render = self.layout.render
-        return render(sheets.questions(), "questions", variant, marks), render(sheets.solutions(), "solutions", variant, marks)
+        render = partial(self.layout.render, variant=variant, marks=marks)
+        return render(sheets.questions(variant), "questions"), render(sheets.solutions(), "solutions")
 
     def _key(self, variants: Sequence[Sequence[Entry]]) -> str:
         columns = key_columns(variants[0])

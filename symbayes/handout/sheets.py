@@ -47,8 +47,9 @@ class Sheets:
         self.doubts_claims = any(answer.question.kind == "prove" and answer.status == "refuted" for answer in answers)
         self.cautions = any(answer.question.kind != "decide" and answer.status in UNSETTLED for answer in answers)
 
-    def questions(self) -> Document:
-        blocks: list[Block] = [Paragraph((CAUTION,), "note")] if self.cautions else []
+    def questions(self, variant: int = 0) -> Document:
+        notes = [f"Write “Variant {variant}” at the top of your work."] * bool(variant) + [CAUTION] * self.cautions
+        blocks: list[Block] = [Paragraph((" ".join(notes),), "note")] if notes else []
         return Document(blocks=blocks + [self._problem(number, entry, False) for number, entry in enumerate(self.entries, 1)])
 
     def solutions(self) -> Document:

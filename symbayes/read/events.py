@@ -13,7 +13,7 @@ from .tokens import Token
 
 _AND = {"and": "cap", "intersect": "cap", "intersection": "cap", "cap": "cap"}
 _OR = ("or", "union", "cup")
-_KEYWORDS = frozenset((*_AND, *_OR, "given", "implies"))
+_KEYWORDS = frozenset((*_AND, *_OR, "given", "implies", "but", "nor"))
 _STARTS = frozenset(("word", "number", "(", "{", "not", "~", "!", "bar", "empty"))
 _ENDS = frozenset((")", "}", "|", ",", ";", ":", "cap", "cup", "wedge", "&", "end", "->", "=>", "line", "row"))
 _SIGNS = {"+": "+", "-": "-", "⁺": "+", "⁻": "-"}
@@ -79,6 +79,12 @@ class EventParser(Cursor):
     def union(self) -> Event:
         if self.token.kind == "word" and self.peek().kind in (")", "|", ","):
             return self.named(self.token.text, self.take())
+        parts = [self._alternatives()]
+        while self.accept_words("but"):
+            parts.append(self._alternatives())
+        return both(*parts) if len(parts) > 1 else parts[0]
+
+    def _alternatives(self) -> Event:
         parts = [self._intersection()]
         while self._is_union():
             self.take()
@@ -119,9 +125,14 @@ class EventParser(Cursor):
             return event
         self.take()
         self.scope.styles["neg"] += 1
-        event = negate(self._negation())
+        event = self._opposite(self._negation(), token)
         self.depth = before
         return event
+
+    def _opposite(self, event: Event, token: Token) -> Event:
+        if self.scope.strict and isinstance(event, Name) and event.key in self.scope.variables:
+            self.fail(f"{event.name} is a variable, so it has no complement", f"name a value, as in {event.name}!=1", token)
+        return negate(event)
 
     def _complements(self, event: Event) -> Event:
         while True:
@@ -142,12 +153,22 @@ class EventParser(Cursor):
             else:
                 return event
             self.scope.styles[style] += 1
-            event = negate(event)
+            event = self._opposite(event, self.peek(-1))
 
     def _atom(self) -> Event:
         token = self.token
         if token.kind == "word" and token.text.lower() in ("at", "exactly", "none") and (counted := self._tally()) is not None:
             return counted
+        word = token.text.lower()
+        if word == "neither" and any(each.text.lower() == "nor" for each in self.tokens[self.at : self.at + 30]):
+            self.take()
+            parts = [self._negation()]
+            while self.accept_words("nor"):
+                parts.append(self._negation())
+            return both(*map(negate, parts))
+        if (word, self.peek(2).text.lower()) in (("both", "and"), ("either", "or")) and is_short(self.peek().text):
+            self.take()
+            token = self.token
         if token.kind == "bar":
             self.take()
             self.scope.styles["bar"] += 1

@@ -6,10 +6,12 @@ import re
 from collections.abc import Collection, Iterator
 
 from ..core.errors import InputError
-from ..core.events import Name, name_key, subevents
+from ..core.events import Event, Name, name_key, subevents
 from ..core.latex import GREEK
 from ..core.problem import Problem, Prose
 from .cursor import Scope
+
+_LOGIC = re.compile(r"\b(?:only|both|n?either|none|exactly|at least|at most)\b", re.IGNORECASE)
 
 
 def run_together(name: str, known: Collection[str]) -> tuple[list[str], bool] | None:
@@ -49,6 +51,31 @@ def refuse_products(scope: Scope, text: str) -> None:
             raise InputError(f"'{name}' could be one parameter or a product", hint, offset=found.start() if found else 0)
 
 
+def refuse_non_events(scope: Scope, declared: Collection[str]) -> None:
+    """A number, or words about a variable, would be an event of which nothing is known."""
+    cases = {member.key for members in scope.partitions for member in members}
+    for key, (name, offset) in scope.names.items():
+        if key in declared or key in cases:
+            continue
+        if name.isdigit():
+            hint = f"compare a variable with it, as in P(X={name}), or declare it with 'event {name}: …'"
+            raise InputError(f"{name} is a number, not an event", hint, offset=offset)
+        subject, *words = name.split()
+        if words and (name_key(subject) in scope.variables or name_key(subject) in scope.random):
+            hint = f"give its values, as in {subject}=2, {subject}>2 or {subject} ∈ {{2, 4, 6}}"
+            raise InputError(f"cannot tell which values of {subject} '{name}' means", hint, offset=offset)
+
+
+def lowered_names(scope: Scope, declared: Collection[str], text: str) -> dict[str, Event]:
+    """Smoker, for the smoker of Non-smoker: its capital has gone to the word before."""
+    return {
+        key: Name(scope.names[capital][0])
+        for key, (_, offset) in scope.names.items()
+        if len(key) > 2 and key not in declared and (capital := key[0].upper() + key[1:]) != key and capital in scope.names
+        if re.search(r"\b(?:No[nt]?[- ]|non-|no )$", text[max(offset - 5, 0) : offset])
+    }
+
+
 def name_notes(problem: Problem, scope: Scope, declared: Collection[str]) -> Iterator[Prose]:
     given = dict.fromkeys(scope.aliases, None) | dict.fromkeys(
         atom.key for statement in problem.statements for event in statement.events() for atom in subevents(event)
@@ -61,6 +88,8 @@ def name_notes(problem: Problem, scope: Scope, declared: Collection[str]) -> Ite
         ):
             meant = Name(scope.names[similar][0] if similar in scope.names else similar)
             yield (Name(name), " occurs in no given. Did you mean ", meant, "?")
+        elif key not in given and given and _LOGIC.search(name):
+            yield (Name(name), " is read as one name, and occurs in no given. Build events with and, or and not.")
         stem = re.sub(r"^(?:not|non|no)[_-]?(?=\w\w)|^(?:not|Not|No)(?=[A-Z])", "", key)
         opposites = [stem] if stem != key else [key[:-1] + "+", key[:-1]] if key.endswith("-") else []
         if opposite := next((other for other in opposites if other in scope.names), None):

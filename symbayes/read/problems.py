@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 
 from ..core import limits
@@ -30,9 +30,10 @@ from .arithmetic import Parser
 from .cursor import Scope, comma_style
 from .files import with_plain_lines
 from .formulas import declare, finish, notation_of
-from .names import name_notes, refuse_products, refuse_run_together
+from .names import lowered_names, name_notes, refuse_non_events, refuse_products, refuse_run_together
+from .phrasing import hint_for, refuse_remark, separate_last, take_marks, take_relationship
 from .prose import read_prose
-from .ranges import read_values
+from .ranges import read_values, spell_range
 from .spellings import RELATIONS
 from .statements import GROUPINGS, KEYWORDS, PROSE, QUESTIONS, Entry, split_statements
 from .tables import read_table
@@ -55,8 +56,11 @@ def read_problem(text: str, file: str = "", values: Mapping[str, Formula] | None
         scope = reader.scope
         constants = {"N"} if scope.styles["counts"] else set()
         constants |= {"pi"} if scope.random else set()
-        if constants & scope.parameters or ("e" in scope.parameters and re.search(r"\be\^", text)):
-            problem = _Reader(text, file, values or {}, constants | ({"e"} - scope.parameters)).read()
+        aliases = lowered_names(scope, reader.declared, text)
+        if aliases or constants & scope.parameters or ("e" in scope.parameters and re.search(r"\be\^", text)):
+            reader = _Reader(text, file, values or {}, constants | ({"e"} - scope.parameters))
+            reader.problem.aliases.update(aliases)
+            problem = reader.read()
         return problem
     except InputError as error:
         raise error.place(text, file) from None
@@ -96,6 +100,7 @@ class _Reader:
         problem.statements.sort(key=lambda statement: statement.line)
         refuse_run_together(scope, self.declared)
         refuse_products(scope, self.text)
+        refuse_non_events(scope, self.declared)
         problem.notes += name_notes(problem, scope, self.declared)
         problem.descriptions = {event: read_prose(words, scope) for event, words in self.described}
         for entry in self.entries:
@@ -137,9 +142,13 @@ class _Reader:
                 self._law(parser, line)
             else:
                 self._given(parser, line)
+            finish(parser)
         except OverBudget as error:
             raise InputError(str(error), offset=entry.start) from None
-        finish(parser)
+        except InputError as error:
+            if error.message.startswith("expected") or error.message.endswith("no statement") or keyword == "event":
+                error.hint = hint_for(self.text[entry.start : entry.end]) or error.hint
+            raise
 
     def _name(self, parser: Parser, example: str, then: str = "") -> str:
         if parser.token.kind != "word":
@@ -171,6 +180,7 @@ class _Reader:
 
     def _vary(self, parser: Parser, line: int) -> None:
         key = self._set(parser, "vary p: 0.01, 0.02", ":")
+        spell_range(parser)
         values = read_values(parser)
         self.problem.varied[key], self.problem.varied_lines[key], self.problem.settings[key] = tuple(values), line, values[0]
 
@@ -200,6 +210,7 @@ class _Reader:
         if uniform:
             del parser.tokens[last - (parser.tokens[last - 1].kind == ",") : -1]
         values: list[Number | Parameter] = []
+        spell_range(parser)
         if all(
             token.kind != "word" or name_key(token.text) in self.scope.settings or token.text == "step"
             for token in parser.tokens[parser.at :]
@@ -259,6 +270,7 @@ class _Reader:
         return Family(line, stem, size)
 
     def _relationship(self, parser: Parser, line: int, kind: str) -> Grouping | Independent:
+        separate_last(parser)
         first, members = parser.token, tuple(parser.event_list())
         if len(members) < 2:
             parser.fail(f"'{kind}' needs at least two events", f"put commas between them, as in '{kind} A, B'", first)
@@ -344,6 +356,9 @@ class _Reader:
         return links
 
     def _given(self, parser: Parser, line: int) -> None:
+        if kind := take_relationship(parser):
+            self.problem.statements.append(self._relationship(parser, line, kind))
+            return
         if implication := self._implication(parser, line):
             self.problem.statements.append(implication)
             return
@@ -354,6 +369,7 @@ class _Reader:
             close = get_close_matches(first.text.lower(), KEYWORDS, n=1)
             hint = f"did you mean '{close[0]}'?" if close else "start prose with 'text:' and a comment with #"
             parser.fail(f"'{first.text}' starts no statement", hint)
+        refuse_remark(parser, self.formal)
         while True:
             for link in self._chain(parser, RELATIONS - {"approx", "propto"}):
                 self.problem.statements.append(Given(line, link))
@@ -361,7 +377,7 @@ class _Reader:
                 return
 
     def _question(self, parser: Parser, line: int, kind: str) -> None:
-        marks = _marks(parser)
+        marks = take_marks(parser)
         if kind == "find":
             questions = [Question(line, kind, target) for target in self._targets(parser)]
             if parser.accept_words("in terms of"):
@@ -373,6 +389,9 @@ class _Reader:
             word = parser.token.text.lower()
             if word in (*GROUPINGS, "independent") and parser.peek().kind not in RELATIONS:
                 parser.take()
+            else:
+                word = take_relationship(parser)
+            if word:
                 partitions = list(self.scope.partitions)
                 questions = [Question(line, kind, claim=self._relationship(parser, line, word))]
                 self.scope.partitions = partitions
@@ -397,26 +416,12 @@ class _Reader:
             parser.accept_words("and")
 
 
-def _marks(parser: Parser) -> Fraction | None:
-    """Take `[4 marks]` off the end."""
-    tokens = parser.tokens
-    end = len(tokens) - 1 - (len(tokens) > 1 and tokens[-2].kind == ".")
-    if end < 5 or tokens[end - 1].kind != ")" or tokens[end - 2].text.lower() not in ("marks", "mark", "points", "point", "pts"):
-        return None
-    start = max(at for at in range(end) if tokens[at].kind == "(" or not at)
-    if tokens[start + 1].kind != "number" or tokens[start].start == tokens[start - 1].end and tokens[start].text != "[":
-        return None
-    parser.go(start + 1)
-    marks = parser.number().value
-    del tokens[start:-1]
-    parser.go(0)
-    return marks
-
-
 def _within_limits(*formulas: Formula) -> None:
     """Raises OverBudget for a number such as 9^9^9."""
     for formula in formulas:
-        if formula.parts:
-            for node in walk(formula):
-                if isinstance(node, Pow | Call):
-                    constant(node)
+        if formula.parts and (powers := [node for node in walk(formula) if isinstance(node, Pow | Call)]):
+            for node in powers:
+                constant(node)
+            value = constant(formula)
+            if value and abs(math.log10(abs(value.numerator)) - math.log10(value.denominator)) > limits.EXPONENT + 1:
+                raise OverBudget(f"the number's power of ten is beyond {limits.EXPONENT:,}")

@@ -10,6 +10,17 @@ from ..core.numbers import constant, decimal_text
 from .arithmetic import Parser
 
 
+def spell_range(parser: Parser) -> None:
+    """In a list of values, `1-6` and `1 to 6` are ranges, and the braces of `{1, 2, 3}` mean nothing."""
+    tokens, at = parser.tokens, parser.at
+    if parser.token.text in ("{", "\\{") and tokens[-2].text in ("}", "\\}") and parser.peek(2).kind in (",", "..", "..."):
+        del tokens[-2], tokens[at]
+        parser.go(at)
+    low, sign, high, after = (parser.peek(ahead) for ahead in range(4))
+    if low.kind == high.kind == "number" and (sign.kind == "-" or sign.text == "to") and after.kind in ("end", "word", "."):
+        sign.kind = sign.text = ".."
+
+
 def read_values(parser: Parser) -> list[Formula]:
     """A list, or a range with an optional step."""
     first = parser.token

@@ -48,6 +48,7 @@ class UnicodePrinter(Printer):
         **Printer.signs,
         **{name: f" {sign} " for name, sign in _OPERATORS.items()},
         **{"negative": "−", "beside": " ", "...": "…", "comma": ", ", "neg": "¬", "open": "(", "close": ")", "over": " / "},
+        "coefficient": "",
     }
 
     def name(self, name: str) -> str:
@@ -79,7 +80,7 @@ class UnicodePrinter(Printer):
 
     def call(self, name: str, arguments: Sequence[Printed]) -> Printed:
         if name == "sqrt":
-            return "√" + self.brackets(arguments[0][0]), POWER
+            return "√" + (arguments[0][0] if arguments[0][0].isdecimal() else self.brackets(arguments[0][0])), POWER
         if name == "factorial":
             return self.bound(arguments[0], ATOM) + "!", POWER
         return super().call("C" if name == "binomial" else name, arguments) if arguments else (_LETTERS.get(name, name), ATOM)
@@ -136,6 +137,7 @@ class MathMLPrinter(BuiltUp):
             "open": _mo("(", _FIXED),
             "close": _mo(")", _FIXED),
             "over": _mo("/"),
+            "coefficient": "",
             "stroke": _mo("/", ' lspace="0" rspace="0"'),
         },
     }
