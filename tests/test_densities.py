@@ -162,6 +162,19 @@ def test_hypotheses_agree_with_enumeration(seed):
         ("X | H ~ Binomial(5, 1/2); X | not H ~ Binomial(5, 9/10); P(H | X=5) = 1/2; find P(H | X=4)", "9/10"),
         ("X ~ Poisson(lam); P(X=0) = 1/5; find lam", "log(5)"),
         ("X ~ Binomial(3, p); P(X=0) = 0.216; find E(X)", "6/5"),
+        ("P(A) = 1/2; X | A ~ Uniform(0, 1); X | not A ~ Uniform(0, 2); x = 1.5; find P(A | X=x)", "0"),
+        ("X ~ Uniform(0, 1); t > 2; find P(X>t)", "0"),
+        ("X ~ Uniform(0, 1); t >= 2; find P(X<t)", "1"),
+        ("X ~ Geometric(1/2); t = 5/2; find P(X>t)", "1/4"),
+        ("X ~ Geometric(1/6); find E(X | X>2)", "8"),
+        ("X ~ Poisson(2); find E(X | X>0)", "2 * exp(2) / (exp(2) - 1)"),
+        ("X ~ Exponential(r); find P(X > s + t | X > s)", "exp(-r * t)"),
+        ("X ~ Uniform(-1, 3); find P(X^2 > 1/4)", "3/4"),
+        ("X ~ Poisson(m); P(X=2) = 3 P(X=4); find m", "2"),
+        ("P(F) = 1/2; X | F ~ Binomial(n, 1/2); X | not F ~ Binomial(n, 1); P(F | X=n) = 1/9; find n", "3"),
+        ("p ~ Uniform(0, 1); X | p ~ Binomial(n, p); find P(X=k)", "1 / (n + 1)"),
+        ("M ~ Poisson(3); X | M ~ Binomial(M, 1/3); find P(M=4 | X=2)", "2 * exp(-2)"),
+        ("M ~ Poisson(3); X | M ~ Binomial(M, 1/3); find E(M | X=2)", "4"),
         ("P(H) = 0; X | H ~ Poisson(1); X | not H ~ Poisson(2); find P(H | X=1)", "0"),
     ],
 )
@@ -177,6 +190,8 @@ def test_exact_answers(text, exact):
         ("t ~ Gamma(a, b); X | t ~ Poisson(t); data X: 2, 0, 3; find f(t | data)", "Gamma(a + 5, b + 3)"),
         ("t ~ Exponential(1); X | t ~ Poisson(t); Y | t ~ Exponential(t); find f(t | X=2, Y=3)", "Gamma(4, 5)"),
         ("t ~ Exponential(1); Y | t ~ Exponential(t); find f(t | Y>2)", "Gamma(1, 3)"),
+        ("r ~ Gamma(a, b); X | r ~ Poisson(r t); find f(r | X=k)", "Gamma(a + k, b + t)"),
+        ("M ~ Poisson(3); X | M ~ Binomial(M, 1/3); find P(X)", "Poisson(1)"),
         ("t ~ Normal(m, 3); X | t ~ Normal(t, 4); find f(X)", "Normal(m, 5)"),
     ],
 )
@@ -227,11 +242,34 @@ def test_a_missing_prior_is_never_assumed():
         ("X | H ~ Bernoulli(0.5); X | not H ~ Bernoulli(0.2); P(X=1) = 0.9; find P(H)", "inconsistent"),
         ("P(H) = 1/2; X | H ~ Poisson(1); X | not H ~ Normal(2, 1); find P(H | X=1)", "undecided"),
         ("P(A) = 0.5; P(B) = 0.5; X | A ~ Poisson(1); X | B ~ Poisson(2); find P(A | X=1)", "undecided"),
+        ("X ~ Normal(0, 1); Y ~ Normal(0, 1); find E(X | X+Y=2)", "undecided"),
+        ("X ~ Exponential(1); find f(2 X = 2)", "undecided"),
+        ("X ~ Geometric(1/2); find P(X > n/2)", "undecided"),
+        ("P(A) = 1/2; X | A ~ Uniform(0, 1); X | not A ~ Uniform(2, 3); find P(A | X=x)", "undecided"),
+        ("P(A) = 1/2; X | A ~ Uniform(0, 1); X | not A ~ Uniform(0, 2); prove P(A | X=x) = 2/3", "undecided"),
         ("X ~ Poisson(1); P(T | X>0) = 0.9; find P(T | X=0)", "undecided"),
     ],
 )
 def test_verdicts(text, status):
     assert answer(text).status == status
+
+
+def test_a_refuted_claim_has_the_givens_as_its_counterexample():
+    found = answer("P(H) = 1/2; X | H ~ Binomial(3, 1/2); X | not H ~ Binomial(3, 1); prove P(H | X=3) = 1/2")
+    rows = {(outcome["H"], outcome["X=3"]): weight for outcome, weight in found.examples[0].rows}
+    assert rows == {(True, True): Fraction(1, 16), (True, False): Fraction(7, 16), (False, True): Fraction(1, 2)}
+
+
+def test_long_numbers_stay_as_powers():
+    posterior = answer("t ~ Gamma(10, 2); X | t ~ Poisson(t); data X: 6, 2, 2, 1; find f(t | data)")
+    assert plain(posterior.result) == "6^21 * t^20 * exp(-6 * t) / gamma(21)"
+    large = answer("P(H) = 1/2; X | H ~ Binomial(10000, 0.5); X | not H ~ Binomial(10000, 0.52); find P(H | X=5100)")
+    assert large.value == pytest.approx(1 / (1 + math.exp(5100 * math.log(1.04) + 4900 * math.log(0.96))))
+    assert max(len(word) for step in large.steps for word in step.statement.replace("/", " ").split()) <= 4300
+
+
+def test_an_exact_value_is_not_called_approximate():
+    assert "approx" not in answer("t ~ Beta(1, 1); find f(t)").steps[-1].ops
 
 
 def test_a_divergent_mean_gets_no_number():
@@ -262,6 +300,8 @@ def test_many_observations_do_not_underflow():
         ("t ~ Normal(0, 1); X | t ~ Poisson(t); find P(X=1)", 2, "distribution of t"),
         ("t ~ Beta(1, 1); X | t ~ Geometric(t); data X: 2, 0; find f(t | data)", 3, "cannot be 0"),
         ("X ~ Poisson(1); data X: 2, 1.5, 1; find P(data)", 2, "cannot be 1.5"),
+        ("t ~ Beta(1, 1); X | t ~ Bernoulli(t); data X: H, T, H; find E(t | data)", 3, "cannot be H"),
+        ("t ~ Beta(1, 1); X | t ~ Bernoulli(t); find E(t | data)", 3, "no line gives the data"),
         ("X ~ Poisson(1); X ~ Poisson(2); find E(X)", 2, "already"),
         ("X | Y ~ Normal(Y, 1); Y | X ~ Normal(X, 1); find E(X)", 1, "itself"),
     ],

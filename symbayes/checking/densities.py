@@ -268,8 +268,7 @@ class DensityJudge(LawJudge):
         if x := self._subject(work):
             if (origin := self._in_proportion(left, right, x, step)) is not None:
                 return origin
-            step.status, step.mistake = "wrong", None if is_probabilistic(left) else "algebra"
-            step.message = ("The ratio of the two sides changes with ", x, ", so they are not proportional.")
+            _not_proportional(left, x, step)
             if (true := self.facts.worked_out(left)) is not None:
                 step.correction = (Relation(left, "propto", simplest(split(true, lambda term: term == x)[1])),)
             return 0
@@ -309,8 +308,7 @@ class DensityJudge(LawJudge):
         x = Parameter(head.event.name) if isinstance(head, Conditional) and isinstance(head.event, Name) else None
         if x and "propto" in work.ops[: at + 1] and list(free_terms(left, right)) == [x.key]:
             if self._in_proportion(left, right, x, step) is None:
-                step.status, step.mistake = "wrong", "algebra"
-                step.message = ("The ratio of the two sides changes with ", x, ", so they are not proportional.")
+                _not_proportional(left, x, step)
         elif op in EQUALITIES and not free_terms(left, right) and self.facts.points(left, right):
             self._wrong(left, right, step)
         return 0
@@ -370,6 +368,11 @@ class DensityJudge(LawJudge):
         return not has_terms(side) and (
             self.facts.equal(target, side) or (telling and self.beliefs.agree(target, side, self.facts))
         )
+
+
+def _not_proportional(left: Formula, x: Parameter, step: CheckedStep) -> None:
+    step.status, step.mistake = "wrong", None if is_probabilistic(left) else "algebra"
+    step.message = ("The ratio of the two sides changes with ", x, ", so they are not proportional.")
 
 
 def _density_of(term: Term) -> str:

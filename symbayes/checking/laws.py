@@ -57,9 +57,8 @@ class LawJudge:
         self.judged: list[Judged] = []
         self.stated: dict[str, Formula] = {}  # with no problem: the values and the laws that the writer gives
         self.laws: dict[str, Call] = {}
-        self.forms: dict[
-            str, tuple[Formula, int]
-        ] = {}  # a density's key: what it was said to be proportional to, and any mistake
+        # By a density's key: what it was said to be proportional to, and the line of any mistake in that.
+        self.forms: dict[str, tuple[Formula, int]] = {}
 
     def _unknown(self, *formulas: Formula) -> list[Term]:
         own = self.facts.events.parameters | free_terms(*[row.law.distribution for row in self.model.all_rows()]).keys()

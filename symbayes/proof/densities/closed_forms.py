@@ -7,13 +7,13 @@ A sum inside a product stays in its bracket until a test for zero needs it multi
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from ...core import limits
 from ...core.errors import OverBudget
-from ...core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, at_index, product, total
+from ...core.formulas import Add, Call, Div, Formula, Indexed, Mul, Neg, Number, Pow, at_index, minus, product, total, walk
 from ...core.numbers import constant, spelled
 from ..indices import free_terms
 
@@ -335,7 +335,7 @@ class Forms:
                 continue
             below = all(power < 0 for power in exponent.values())
             exponent = scaled(exponent, -1) if below else exponent
-            base, number = atom.formula or self.spelled(atom.inside or {}), as_scalar(exponent)
+            base, number = atom.formula or self.spelled(atom.inside or {}, decimals), as_scalar(exponent)
             if number == HALF and key in self._numbers:
                 radicand *= self._numbers[key]
             elif number == HALF and atom.positive and atom.formula:
@@ -358,13 +358,33 @@ class Forms:
         return Div(product(top), product(bottom)) if bottom else product(top)
 
 
+def in_gammas(formula: Formula, names: Collection[str] = ("beta", "binomial", "factorial")) -> Formula:
+    """With those functions written through the gamma function."""
+    if not formula.parts:
+        return formula
+    parts = [in_gammas(part, names) for part in formula.parts]
+    if not (isinstance(formula, Call) and formula.name in names):
+        return formula.rebuild(parts)
+    if formula.name == "beta":
+        return Div(Mul(*[Call("gamma", part) for part in parts]), Call("gamma", gathered(Add(*parts))))
+    top, *bottom = (Call("gamma", Add(x, Number(1))) for x in [*parts, *[Add(parts[0], Neg(k)) for k in parts[1:]]])
+    return Div(top, Mul(*bottom)) if bottom else top
+
+
+def has_gamma(formula: Formula) -> bool:
+    """Of a symbol."""
+    return any(isinstance(node, Call) and node.name in ("gamma", "beta") and free_terms(node) for node in walk(formula))
+
+
 def same(a: Formula, b: Formula) -> bool:
     """Whether the two agree wherever both are defined. False may mean that it could not be shown."""
     if a.key == b.key:
         return True
-    forms = Forms()
+    forms, gap = Forms(), minus(a, b)
     try:
-        return forms.is_zero(added([forms.read(a), scaled(forms.read(b), -1)]))
+        if forms.is_zero(added([forms.read(a), scaled(forms.read(b), -1)])):
+            return True
+        return has_gamma(gap) and forms.is_zero(forms.read(in_gammas(gap)))
     except OverBudget:
         return False
 

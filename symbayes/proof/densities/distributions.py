@@ -112,7 +112,7 @@ class Distribution:
     tail: Callable[..., Formula | None] = lambda x, *parameters: None
     recognise: Callable[[Shape], tuple[Formula, ...] | None] = lambda shape: None
     whole: tuple[int, ...] = ()  # the places of the parameters that are whole numbers
-    remark: str = ""
+    remark: str = ""  # follows the name in a sentence
     tail_words: str = ""  # the reason beside a step that uses the tail
     ambiguous: bool = False  # books differ on its parameters, so they are named wherever it is used
 
@@ -133,8 +133,14 @@ def _binomial(x: Formula, n: Formula, p: Formula) -> Formula:
     return Mul(Call("binomial", n, x), *_trials(p, x, minus(n, x)))
 
 
+def _to_count(base: Formula, count: Formula) -> Formula:
+    """(r t)^k as r^k t^k. Only here is it known that the symbol k is whole."""
+    apart = isinstance(base, Mul | Div) and terms(base) and terms(count)
+    return base.rebuild([Pow(part, count) for part in base.parts]) if apart else Pow(base, count)
+
+
 def _poisson(x: Formula, mean: Formula) -> Formula:
-    return Div(Mul(Pow(mean, x), _exp(Neg(mean))), Call("factorial", x))
+    return Div(Mul(_to_count(mean, x), _exp(Neg(mean))), Call("factorial", x))
 
 
 def _positive(*values: Formula) -> list[Relation]:
@@ -150,6 +156,10 @@ def _is_count(value: Formula) -> bool:
     return number is not None and number.denominator == 1 and 0 < number <= LONGEST_TAIL
 
 
+def _before(count: Formula) -> Number:
+    return Number((constant(count) or 0) - 1)
+
+
 def summed(body: Callable[[Formula], Formula], first: Formula, last: Formula) -> Indexed:
     """A sum over an index whose name is not in use."""
     taken = terms(body(ZERO), first, last)
@@ -159,7 +169,9 @@ def summed(body: Callable[[Formula], Formula], first: Formula, last: Formula) ->
 
 def _gamma_tail(x: Formula, shape: Formula, rate: Formula) -> Formula | None:
     """Fewer than `shape` arrivals of a Poisson process by time x."""
-    return summed(lambda j: _poisson(j, Mul(rate, x)), ZERO, minus(shape, ONE)) if _is_count(shape) else None
+    if not _is_count(shape):
+        return None
+    return _exp(Neg(Mul(rate, x))) if shape == ONE else summed(lambda j: _poisson(j, Mul(rate, x)), ZERO, _before(shape))
 
 
 def _beta_tail(x: Formula, a: Formula, b: Formula) -> Formula | None:
@@ -167,7 +179,7 @@ def _beta_tail(x: Formula, a: Formula, b: Formula) -> Formula | None:
     if not (_is_count(a) and _is_count(b)):
         return None
     points = Number(sum(constant(each) or 0 for each in (a, b)) - 1)
-    return summed(lambda j: _binomial(j, points, x), ZERO, minus(a, ONE))
+    return summed(lambda j: _binomial(j, points, x), ZERO, _before(a))
 
 
 def _normal_form(shape: Shape) -> tuple[Formula, ...] | None:
@@ -213,7 +225,7 @@ _TABLE = [
         mean=lambda p: Div(ONE, p),
         variance=lambda p: Div(minus(ONE, p), Pow(p, TWO)),
         tail=lambda x, p: Pow(minus(ONE, p), x),
-        remark="it counts the trials up to and including the first success",
+        remark="counts the trials up to and including the first success",
     ),
     Distribution(
         "Poisson",
@@ -223,7 +235,7 @@ _TABLE = [
         needs=lambda mean: [Relation(mean, ">=", ZERO)],
         density=_poisson,
         joint=lambda s, mean: Div(
-            Mul(Pow(mean, s.sum()), _exp(Neg(Mul(s.size, mean)))), s.product(lambda x: Call("factorial", x))
+            Mul(_to_count(mean, s.sum()), _exp(Neg(Mul(s.size, mean)))), s.product(lambda x: Call("factorial", x))
         ),
         mean=lambda mean: mean,
         variance=lambda mean: mean,
@@ -239,7 +251,7 @@ _TABLE = [
         mean=lambda a, b: Div(Add(a, b), TWO),
         variance=lambda a, b: Div(_square(b, a), Number(12)),
         tail=lambda x, a, b: Div(minus(b, x), minus(b, a)),
-        remark="it is continuous",
+        remark="is continuous",
     ),
     Distribution(
         "Normal",
@@ -304,7 +316,7 @@ _TABLE = [
         mean=lambda a, b: Div(a, Add(a, b)),
         variance=lambda a, b: Div(Mul(a, b), Mul(Pow(Add(a, b), TWO), Add(a, b, ONE))),
         tail=_beta_tail,
-        remark="its mean is a/(a + b)",
+        remark="has mean a/(a + b)",
         tail_words="a tail is a sum of binomial probabilities",
         recognise=lambda shape: (Add(shape.power, ONE), Add(shape.copower, ONE)) if shape.only("power", "copower") else None,
     ),
@@ -333,5 +345,5 @@ def in_floats(law: Call) -> Callable[[float], float]:
 def parametrisation(names: Iterable[str]) -> str:
     """Books differ on what Normal(0, 2) means, so a reader must be told."""
     families = [DISTRIBUTIONS[name] for name in dict.fromkeys(names)]
-    forms = [f"{each.name}({', '.join(each.parameters)})" + f", where {each.remark}" * bool(each.remark) for each in families]
-    return f"Parameters are in this order: {'; '.join(forms)}." if forms else ""
+    forms = [f"{each.name}({', '.join(each.parameters)})" + f", which {each.remark}" * bool(each.remark) for each in families]
+    return f"Notation: {'; '.join(forms)}." if forms else ""

@@ -144,7 +144,7 @@ def _gaussian(shape: Shape, span: Span, order: Order, x: str) -> Formula | None:
     share = between(Call("Normal", mean, Call("sqrt", variance)), span) or ONE
     height = Call("exp", Div(Pow(mean, TWO), Mul(TWO, variance)))
     before: Formula = ZERO
-    current: Formula = Mul(Call("sqrt", Mul(TWO, Call("pi"), variance)), height, share)
+    current: Formula = Mul(Call("sqrt", Mul(TWO, Call("pi"), variance)), height, *[share] * (share != ONE))
     for j in range(int(k)):
         edge = Mul(
             Pow(Parameter(x), Number(j)), Call("exp", Mul(Parameter(x), Add(shape.linear, Mul(shape.quadratic, Parameter(x)))))
@@ -180,7 +180,10 @@ def _by_shapes(term: Indexed, order: Order, keep_rest: bool) -> Formula | None:
         part = integrand.term(monomial, coefficient)
         if part is None or (value := _of_shape(part[1], Span(*term.limits), order, term.index)) is None:
             return None
-        results.append(value if part[0] == ONE else Mul(part[0], value))
+        is_negative = isinstance(part[0], Neg)
+        factor = part[0].parts[0] if is_negative else part[0]
+        value = value if factor == ONE else Mul(factor, value)
+        results.append(Neg(value) if is_negative else value)
     return total(results) if integrand.constant == ONE else Mul(integrand.constant, total(results))
 
 

@@ -130,6 +130,23 @@ class DensityKernel(Kernel):
         term = (Prob if DISTRIBUTIONS[found[1].name].discrete else Density)(Name(model.names[variable]), given)
         return self._fact(Relation(term, "~", found[1]), "law", (), found[:1])
 
+    def thinned(self, variable: str, given: Event) -> Fact:
+        """The sum over the number of trials is the exponential series, which leaves a Poisson probability."""
+        if (found := self.model.thinned(variable, given)) is None:
+            raise Refused("not the successes among a Poisson number of trials")
+        return self._fact(Relation(Prob(Name(self.model.names[variable]), given), "~", found[1]), "thinning", (), found[0])
+
+    def trials_mean(self, term: Moment) -> Fact:
+        """Given the successes among a Poisson number of trials, the failures are still Poisson, and the mean is the sum."""
+        model = self.model
+        seen = model.evidence([term.of.key], term.given)
+        point, rest = model.point(seen), without(term.given, seen)
+        found = point and model.thinned(point[0], rest)
+        trials = model.law(term.of.key, rest) if term.of.key in model.names else None
+        if not (point and found and trials and trials[0] == found[0][0] and term.letter == "E"):
+            raise Refused("not the number of trials, given the successes")
+        return self._fact(equation(term, Add(point[1], minus(trials[1].parts[0], found[1].parts[0]))), "thinning", (), found[0])
+
     def required(self, parameter: Term) -> list[Fact]:
         """What the laws demand of a parameter."""
         found = [(need, row.law) for row in self.model.all_rows() for need in needs(row.law.distribution)]
@@ -251,7 +268,7 @@ class DensityKernel(Kernel):
         (dropped, old), (brought, new) = split(fact.right, varies), split(right, varies)
         forms, found = Forms(), free_terms(old, new)
         quotient = forms.read(Div(old, new))
-        _require(quotient, "one side is zero")
+        _require(quotient and forms.read(dropped), "one side is zero")
         if any(varies(found[key]) for key in forms.symbols(quotient)):
             # Exponents in symbols may cancel only once they are over one denominator.
             plain_function = isinstance(subject, Name) and all(isinstance(each, Parameter) for each in found.values())
@@ -325,13 +342,19 @@ class DensityKernel(Kernel):
         for monomial, coefficient in form.items():
             varying = tuple([each for each in monomial if unknown.key in forms.atoms[each[0]].symbols])
             groups.setdefault(varying, {})[tuple([each for each in monomial if each not in varying])] = coefficient
+        # A Poisson mean is not 0, so a power of it that every term has may be divided out.
+        is_mean = any(row.law.distribution == Call("Poisson", unknown) for row in self.model.all_rows())
+        lowest = min([dict(varying).get(unknown.key, Fraction(0)) for varying in groups], default=0)
+        divided = lowest > 0 and len(groups) == 2 and all(len(varying) == 1 for varying in groups) and is_mean
+        if divided:
+            groups = {((key, power - lowest),) * (power > lowest): rest for ((key, power),), rest in groups.items()}
         rest = groups.pop((), {})
         if len(groups) != 1 or len(next(iter(groups))) != 1:
             raise Refused("the unknown cannot be isolated")
         ((((key, power),), factor),) = groups.items()
         divisor, atom = forms.spelled(factor), forms.atoms[key]
         value: Formula = Div(forms.spelled(scaled(rest, -1)), divisor)
-        if key != unknown.key or power != 1:
+        if key != unknown.key or power != 1 or divided:
             _require(self.order.sign(value) == 1, "the unknown cannot be isolated")
         if atom.base and atom.exponent == ((unknown.key, Fraction(1)),) and not forms.atoms[atom.base].symbols:
             base = forms.atoms[atom.base].formula
@@ -341,4 +364,4 @@ class DensityKernel(Kernel):
             value = Pow(value, Number(1 / power))
         else:
             _require(key == unknown.key, "the unknown cannot be isolated")
-        return self._fact(equation(unknown, value), "algebra", (fact,), (), self._nonzero([divisor]))
+        return self._fact(equation(unknown, value), "algebra", (fact,), (), self._nonzero([divisor, *[unknown] * divided]))

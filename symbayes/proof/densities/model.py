@@ -7,6 +7,7 @@ its condition, the variable is independent of all that does not depend on it. Th
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
 from math import prod
@@ -14,7 +15,22 @@ from typing import NamedTuple
 
 from ...core import limits
 from ...core.errors import OverBudget
-from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, conjuncts, either, map_event, name_key, negate, subevents
+from ...core.events import (
+    IMPOSSIBLE,
+    SURE,
+    Compare,
+    Event,
+    Name,
+    Or,
+    both,
+    conjuncts,
+    either,
+    map_event,
+    name_key,
+    negate,
+    subevents,
+    without,
+)
 from ...core.formulas import (
     ONE,
     ZERO,
@@ -24,6 +40,7 @@ from ...core.formulas import (
     Density,
     Formula,
     Moment,
+    Mul,
     Number,
     Parameter,
     Prob,
@@ -38,7 +55,7 @@ from ...core.problem import Data, Given, Law, Problem
 from ..indices import free_terms, put
 from .closed_forms import gathered
 from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample, support
-from .regions import Order, Span, spans
+from .regions import Order, Span, solved_for, spans
 
 ROOT, DATA = "#events", "data"
 
@@ -73,7 +90,7 @@ class Model:
             self.rows[name_key(law.variable)].append(self._row(law))
         self._by_case = {(key, row.case.key): row for key, rows in self.rows.items() for row in rows if row.guard is SURE}
         self._overlaps: dict[str, tuple[Law, Law] | None] = {}
-        self.order = Order(self._positive())
+        self.order = Order(self._positive(), self._bounds([given.relation for given in problem.all(Given)], ">="))
 
     def _row(self, law: Law) -> Row:
         parts = [part for part in conjuncts(law.condition) if not self.is_bare(part)]
@@ -82,17 +99,17 @@ class Model:
         parents = [key for key in [*bare, *free_terms(law.distribution), *self.nodes(guard)] if self.is_variable(key)]
         return Row(law, both(*[part for part in parts if not self.is_random(part)]), guard, tuple(dict.fromkeys(parents)))
 
+    def _bounds(self, relations: Iterable[Relation], wanted: str) -> Iterator[Formula]:
+        """The formulas in plain symbols that stand in the `wanted` relation to 0."""
+        for gap, op in map(Relation.gap, relations):
+            found = free_terms(gap)
+            if op == wanted and found and all(isinstance(t, Parameter) and not self.is_variable(k) for k, t in found.items()):
+                yield gap
+
     def _positive(self) -> Iterator[Formula]:
         stated = [given.relation for given in self.problem.all(Given)]
         needed = [need for row in self.all_rows() for need in needs(row.law.distribution)]
-        for relation in stated + needed:
-            gap, op = relation.gap()
-            if (
-                op == ">"
-                and (found := free_terms(gap))
-                and all(isinstance(t, Parameter) and not self.is_variable(k) for k, t in found.items())
-            ):
-                yield gap
+        yield from self._bounds(stated + needed, ">")
         for key, rows in self.rows.items():
             if len(rows) == 1 and self.is_continuous(key):
                 (low, high), x = support(rows[0].law.distribution), Parameter(key)
@@ -153,6 +170,13 @@ class Model:
                     return side.key, value
         return None
 
+    def check_weighable(self, event: Event) -> None:
+        """X + Y = 2 has probability 0 for continuous variables, and only a value of one variable has a density here."""
+        for part in conjuncts(event):
+            for atom in part.parts if isinstance(part, Or) else () if self.point(part) else (part,):
+                if isinstance(atom, Compare) and atom.op == "=" and any(map(self.is_continuous, self.nodes(atom))):
+                    raise OverBudget(f"{plain(part)} needs a density, and only one value of one variable has that")
+
     def measure(self, event: Event, given: Event = SURE) -> Conditional:
         """A density if the event gives the value of a continuous variable, and else a probability."""
         exact = [self.nodes(part)[0] for part in conjuncts(event) if isinstance(part, Name) or self.point(part)]
@@ -189,8 +213,13 @@ class Model:
             if isinstance(atom, Name) or values.keys().isdisjoint(free_terms(atom.left, atom.right)):
                 return atom
             left, right = put(atom.left, values), put(atom.right, values)
-            if any(map(self.is_variable, free_terms(left, right))):
-                return Compare(left, atom.op, right)
+            if left_over := [key for key in free_terms(left, right) if self.is_variable(key)]:
+                rest = Compare(left, atom.op, right)
+                # 1 + Y = 4 reads better as Y = 3. For a density that would be a change of variable.
+                if len(left_over) == 1 and left_over[0] in self.names and not self.is_continuous(left_over[0]):
+                    with suppress(OverBudget):
+                        return solved_for(rest, self.names[left_over[0]], self.order)
+                return rest
             if (sign := self.order.compare(left, right)) is None:
                 raise OverBudget(f"it is not known whether {plain(Relation(left, atom.op, right))}")
             return SURE if COMPARISONS[atom.op](Fraction(sign), Fraction(0)) else IMPOSSIBLE
@@ -242,6 +271,20 @@ class Model:
                 call = row.law.distribution
                 return row.law, Call(call.name, *[put(part, values) for part in call.parts])
         return None
+
+    def thinned(self, variable: str, given: Event) -> tuple[list[Law], Call] | None:
+        """The lines and the law of a variable that counts the successes among a Poisson number of trials."""
+        causes = self.ancestors([variable], given)
+        if len(causes) != 1 or causes[0] not in self.names or self.evidence([variable, *causes], given) is not SURE:
+            return None
+        count = self.names[causes[0]]
+        trials, successes = self.law(causes[0], given), self.law(variable, both(Name(count), given))
+        if not (trials and successes and (trials[1].name, successes[1].name) == ("Poisson", "Binomial")):
+            return None
+        size, chance = successes[1].parts
+        if size != Parameter(count) or size.key in free_terms(chance):
+            return None
+        return [trials[0], successes[0]], Call("Poisson", gathered(Mul(trials[1].parts[0], chance), self.problem.decimals))
 
     def variables_of(self, node: str) -> list[str]:
         return [] if node == ROOT else [node] if node in self.names else list(self.samples)
@@ -324,6 +367,13 @@ class Model:
             return None
         outcomes = [both(*each) for each in product(*filter(None, choices))]
         return outcomes, [put(mean.of, self.fixed(outcome)) for outcome in outcomes]
+
+    def left_out(self, mean: Moment, cut: Event) -> tuple[list[Event], list[Formula]] | None:
+        """As `worth`, for the outcomes of one variable that a part of the condition excludes."""
+        variables = tuple([key for key in free_terms(mean.of) if self.is_variable(key)])
+        if len(variables) != 1 or self.nodes(cut) != variables or not set(conjuncts(cut)) <= set(conjuncts(mean.given)):
+            return None
+        return self.worth(Moment("E", mean.of, both(negate(cut), without(mean.given, cut))))
 
     def instances(self, row: Row) -> Iterator[Call]:
         """The distribution for each value of the finite variables that it needs."""

@@ -11,12 +11,29 @@ from typing import NamedTuple
 
 from ...core.errors import OverBudget
 from ...core.events import IMPOSSIBLE, SURE, Compare, Event, Name, both, either, map_event, negate, subevents
-from ...core.formulas import MIRRORED, ONE, ZERO, Add, Call, Div, Formula, Indexed, Neg, Number, Parameter, Relation, minus, total
+from ...core.formulas import (
+    MIRRORED,
+    ONE,
+    ZERO,
+    Add,
+    Call,
+    Div,
+    Formula,
+    Indexed,
+    Neg,
+    Number,
+    Parameter,
+    Pow,
+    Relation,
+    minus,
+    total,
+    walk,
+)
 from ...core.numbers import COMPARISONS, constant
 from ...core.printing import plain
 from ..indices import free_terms, put
 from .closed_forms import Forms, gathered, same
-from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, density, summed, support
+from .distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, TWO, density, summed, support
 from .numerics import real
 
 LONG_KEY = 2_000
@@ -39,8 +56,9 @@ class Span(NamedTuple):
 class Order:
     """Compares values. What it has to take for granted about symbols goes into `assumed`."""
 
-    def __init__(self, positive: Iterable[Formula] = ()) -> None:
-        self.positive = {gathered(each).key for each in positive}
+    def __init__(self, positive: Iterable[Formula] = (), nonnegative: Iterable[Formula] = ()) -> None:
+        self._bounds = [(gathered(each), 0) for each in positive] + [(gathered(each), 1) for each in nonnegative]
+        self.positive = {each.key for each, least in self._bounds if not least}
         self.assumed: list[Relation] = []
         self.values: dict[str, Formula] = {}  # of parameters that the givens fix
 
@@ -71,7 +89,23 @@ class Order:
                 for monomial, coefficient in forms.expanded(forms.read(each), 2).items()
             ):
                 return sign
+            # t - 1 is positive if t - 2 is.
+            for bound, least in self._bounds:
+                if free_terms(bound).keys() == free_terms(each).keys():
+                    excess = constant(gathered(minus(each, bound)))
+                    if excess is not None and (excess > 0) - (excess < 0) >= least:
+                        return sign
         return None
+
+    def presumed(self, a: Formula, b: Formula) -> int | None:
+        """As `compare`, but s + t is assumed to exceed s."""
+        if (sign := self.compare(a, b)) is None:
+            gap = gathered(minus(a, b))
+            step, sign = (gap.parts[0], -1) if isinstance(gap, Neg) else (gap, 1)
+            if not (isinstance(step, Parameter) and free_terms(a) and free_terms(b)):
+                return None
+            self.assume_positive(step)
+        return sign
 
     def at_most(self, a: Formula, b: Formula) -> bool:
         """Assumed, unless it is known either way."""
@@ -86,12 +120,12 @@ class Order:
 
     def contains(self, law: Call, x: Formula) -> bool:
         low, high = support(law)
-        if DISTRIBUTIONS[law.name].discrete and (constant(x) or 0) % 1:
+        if DISTRIBUTIONS[law.name].discrete and (constant(put(x, self.values)) or 0) % 1:
             return False
         return self.at_most(low, x) and self.at_most(x, high)
 
 
-def _solved(atom: Name | Compare, variable: str, order: Order) -> Event:
+def solved_for(atom: Name | Compare, variable: str, order: Order) -> Event:
     """2 X - 1 > 5 as X > 3, and |X| > 3 as X > 3 or X < -3."""
     x = Parameter(variable)
     if isinstance(atom, Compare):
@@ -100,11 +134,13 @@ def _solved(atom: Name | Compare, variable: str, order: Order) -> Event:
             left, op, right = right, MIRRORED.get(op, op), left
         if left == x and x.key not in free_terms(right):
             return Compare(left, op, right)
+        if isinstance(left, Pow) and left.parts[1] == TWO and (constant(right) or 0) > 0:
+            left, right = Call("abs", left.parts[0]), gathered(Call("sqrt", right))
         if isinstance(left, Call) and left.name == "abs" and x.key not in free_terms(right):
             inner = left.parts[0]
             halves = [both(Compare(inner, ">=", ZERO), Compare(inner, op, right))]
             halves.append(both(Compare(inner, "<", ZERO), Compare(Neg(inner), op, right)))
-            return map_event(either(*halves), lambda each: _solved(each, variable, order))
+            return map_event(either(*halves), lambda each: solved_for(each, variable, order))
         gap = minus(left, right)
         try:
             start = put(gap, {x.key: ZERO})
@@ -116,13 +152,13 @@ def _solved(atom: Name | Compare, variable: str, order: Order) -> Event:
     raise OverBudget(f"{plain(atom)} does not compare {variable} itself with a value")
 
 
-def spans(event: Event, variable: str, whole: Span, discrete: bool, order: Order) -> list[Span]:
-    """Where the event holds within the whole range, in increasing order."""
-    event = map_event(event, lambda atom: _solved(atom, variable, order))
+def spans(event: Event, variable: str, whole: Span, discrete: bool, order: Order, presume: bool = False) -> list[Span]:
+    """Where the event holds within the whole range, in increasing order. A caller that may `presume` reports what is assumed."""
+    event = map_event(event, lambda atom: solved_for(atom, variable, order))
     cuts = list(dict.fromkeys([atom.right for atom in subevents(event) if isinstance(atom, Compare)]))
 
     def compare(a: Formula, b: Formula) -> int:
-        if (sign := order.compare(a, b)) is None:
+        if (sign := order.presumed(a, b) if presume else order.compare(a, b)) is None:
             raise OverBudget(f"it is not known which of {plain(a)} and {plain(b)} is the larger")
         return sign
 
@@ -147,7 +183,7 @@ def spans(event: Event, variable: str, whole: Span, discrete: bool, order: Order
             continue
         low, high = ends[(first + 1) // 2], ends[last // 2 + 1]
         if discrete:
-            low, high = _whole_number(low, 1, first % 2 == 0), _whole_number(high, -1, last % 2 == 0)
+            low, high = _whole_number(low, 1, first % 2 == 0, order), _whole_number(high, -1, last % 2 == 0, order)
         least = 0 if discrete else 1
         if any((sign := order.compare(b, a)) is not None and sign < least for a in (low, whole.low) for b in (high, whole.high)):
             continue
@@ -160,10 +196,16 @@ def spans(event: Event, variable: str, whole: Span, discrete: bool, order: Order
     return found
 
 
-def _whole_number(end: Formula, inward: int, is_open: bool) -> Formula:
+def _whole_number(end: Formula, inward: int, is_open: bool, order: Order) -> Formula:
     if end in (INFINITY, MINUS_INFINITY):
         return end
+    known = put(end, order.values)
+    if not free_terms(known) and ((value := constant(gathered(known))) is None or value.denominator > 1):
+        end = known
     if free_terms(end):
+        # A symbol that a count is compared with is a count; half of one is not.
+        if free_terms(known) and any(isinstance(node, Div | Call) or (constant(node) or 0) % 1 for node in walk(gathered(end))):
+            raise OverBudget(f"it is not known whether {plain(end)} is a whole number")
         return gathered(Add(end, Number(inward))) if is_open else end
     value = constant(gathered(end))
     if value is None:
@@ -186,7 +228,7 @@ def between(law: Call, span: Span) -> Formula | None:
 
 def chance(law: Call, variable: str, event: Event, order: Order) -> Formula:
     record, whole = DISTRIBUTIONS[law.name], Span(*support(law))
-    inside = spans(event, variable, whole, record.discrete, order)
+    inside = spans(event, variable, whole, record.discrete, order, presume=True)
     if inside == [whole] and whole.count > 1:
         return ONE
 
@@ -203,7 +245,7 @@ def chance(law: Call, variable: str, event: Event, order: Order) -> Formula:
         return total(filter(None, tails))
     if count > 3:
         known = len(order.assumed)
-        outside = spans(negate(event), variable, whole, True, order)
+        outside = spans(negate(event), variable, whole, True, order, presume=True)
         if sum(span.count for span in outside) < count or inside[-1].high == INFINITY:
             return minus(ONE, added_up(outside))
         del order.assumed[known:]

@@ -194,6 +194,12 @@ def _expectation(term: Moment, outcomes: Sequence[Event], values: Sequence[Formu
     return equation(term, total([Mul(value, Prob(outcome, term.given)) for outcome, value in zip(outcomes, values)]))
 
 
+def _cut_mean(term: Moment, cut: Event, outcomes: Sequence[Event], values: Sequence[Formula]) -> Relation:
+    rest = without(term.given, cut)
+    whole, excluded = _expectation(Moment("E", term.of, rest), outcomes, values)[::2]
+    return equation(term, Div(minus(whole, excluded), Prob(cut, rest)))
+
+
 def _weighted(m: Measure, term: Term, evidence: Event, cases: Sequence[Event], values: Sequence[Formula]) -> Relation:
     rest = without(term.events[-1], evidence)
     joints = [(value, _product(m, evidence, case, rest).right.parts) for case, value in zip(cases, values) if value != ZERO]
@@ -233,7 +239,7 @@ def _settled(term: Prob, event: Event) -> Relation:
 
 
 _LAWS = "X | A ~ Normal(0, 1)"
-_SEEN, _MEAN = Density(DATA), Moment("E", X)
+_SEEN, _MEAN, _NOT_ONE = Density(DATA), Moment("E", X), Compare(X, "!=", ONE)
 DENSITY_RULES = [
     Rule(
         "density-definition",
@@ -374,6 +380,17 @@ DENSITY_RULES = [
         _expectation,
         (_MEAN, [Compare(X, "=", value) for value in (ZERO, ONE)], (ZERO, ONE)),
         _in_model(lambda model, term, outcomes, values: term.letter == "E" and model.worth(term) == (outcomes, values)),
+        _LAWS,
+    ),
+    Rule(
+        "density-cut-mean",
+        "The mean of a count, given that some values did not occur",
+        "the whole mean less the excluded values, over the probability of the rest",
+        _cut_mean,
+        (Moment("E", X, _NOT_ONE), _NOT_ONE, [Compare(X, "=", ONE)], (ONE,)),
+        _in_model(
+            lambda model, term, cut, outcomes, values: term.letter == "E" and model.left_out(term, cut) == (outcomes, values)
+        ),
         _LAWS,
     ),
     Rule(

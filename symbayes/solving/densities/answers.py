@@ -18,7 +18,7 @@ from ...proof.writer import Book
 from .. import verdicts
 from ..answer import Answer
 from ..claims import relations
-from ..examples import series
+from ..examples import series, undecided
 from ..sentences import claimed, value_words
 from ..solver import Solver
 from . import claims, closing
@@ -61,6 +61,7 @@ class Answerer:
         answer, work = Answer(self.problem, question, "solved"), self.work
         work.begin(list(free_terms(*map(self.setting.canonical, question.in_terms_of)).values()))
         try:
+            self._check_weighable(question)
             self._prepare()
             if not self._is_undefined(answer):
                 (self._find if question.kind == "find" else self._claim)(answer)
@@ -73,12 +74,16 @@ class Answerer:
             answer = self._no_prior(question, str(missing))
         except (OverBudget, Refused, RecursionError, ZeroDivisionError) as error:
             reason = str(error) if isinstance(error, OverBudget) else "no derivation was found"
-            answer = Answer(
-                self.problem, question, "undecided", conclusion=[(f"This could not be decided: {reason}.",)], reason=reason
-            )
+            answer = undecided(self.solver.worlds, question, reason)
         answer.notes += closing.remarks(work.writer.facts, self.told)
         answer.sections = work.finish()
         return answer
+
+    def _check_weighable(self, question: Question) -> None:
+        stated = [side for given in self.setting.mixed for side in (given.relation.left, given.relation.right)]
+        for term in free_terms(*question.formulas(), *stated).values():
+            for event in term.events if isinstance(term, Density) else term.events[-1:]:
+                self.model.check_weighable(event)
 
     def _prepare(self) -> None:
         """The givens about the distributions are used once, in the first answer."""
@@ -141,10 +146,7 @@ class Answerer:
 
     def _no_prior(self, question: Question, name: str) -> Answer:
         if not self.model.all_rows():
-            reason = f"no line gives a distribution for {name}"
-            return Answer(
-                self.problem, question, "undecided", conclusion=[(f"This could not be decided: {reason}.",)], reason=reason
-            )
+            return undecided(self.solver.worlds, question, f"no line gives a distribution for {name}")
         hint = f"A line such as '{name} ~ Uniform(0, 1)' would give one; none is assumed."
         conclusion: list[Prose] = [("The givens do not determine this: ", Parameter(name), " has no prior."), (hint,)]
         lacking: list[Formula] = [
@@ -169,7 +171,9 @@ class Answerer:
             return []
         outcomes, variable = model.values(target.event.key, target.given) or [], target.event.key
         has_law = (
-            variable in model.names and model.evidence([variable], target.given) is SURE and model.law(variable, target.given)
+            variable in model.names
+            and model.evidence([variable], target.given) is SURE
+            and (model.law(variable, target.given) or model.thinned(variable, target.given))
         )
         if not outcomes and not has_law:
             raise OverBudget(f"{plain(target.event)} has too many values to list")
@@ -263,4 +267,7 @@ class Answerer:
         if answer.status == "proved" or (answer.status == "refuted" and question.kind == "decide"):
             answer.conclusion = claimed(question, answer.status == "proved")
         elif not answer.conclusion:
-            answer.conclusion = [("The claim is false.",)]
+            known = [fact.relation for fact in work.known(*stated[len(statuses) - 1][::2])]
+            answer.conclusion = [("The claim is false", *((": ", *series(known)) if known else ()), ".")]
+        if answer.status == "refuted" and question.kind == "prove" and not answer.examples:
+            answer.examples = claims.counterexample(self.scratch, stated[len(statuses) - 1])

@@ -6,16 +6,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 
 from ...core.errors import OverBudget
-from ...core.events import SURE, Event, Name, both, conjuncts, negate, without
+from ...core.events import SURE, Compare, Event, Name, both, conjuncts, negate, subevents, without
 from ...core.formulas import (
     BayesFactor,
     Conditional,
+    Density,
     Div,
     Formula,
     Indexed,
+    Moment,
     Number,
     Odds,
     Prob,
@@ -25,7 +27,8 @@ from ...core.formulas import (
     map_terms,
     total,
 )
-from ...core.numbers import COMPARISONS
+from ...core.numbers import COMPARISONS, constant
+from ...core.printing import plain
 from ...core.problem import Question
 from ...core.prose import listed
 from ...proof.densities.closed_forms import same
@@ -36,13 +39,14 @@ from ...proof.indices import free_terms
 from ...proof.kernel import Fact, Refused
 from ...proof.rules import RULES
 from .. import verdicts
-from ..answer import Answer
+from ..answer import Answer, Example
 from ..examples import example
 from ..tidy import size
 from .gaps import Shadow
-from .planner import Planner
+from .planner import NoPrior, Planner
 
 MOST_CONDITIONS = 4
+LARGEST_DENOMINATOR = 10**15  # in the table of a counterexample
 
 
 def _splits(term: Formula) -> Iterator[tuple[Event, Event, Event]]:
@@ -139,6 +143,31 @@ def refuted_in_general(work: Planner, question: Question, claims: Sequence[Relat
             ("Each continuous quantity here lies in one of two unit intervals, so its density is a probability.",)
         )
     return answer
+
+
+def counterexample(work: Planner, claim: Relation) -> list[Example]:
+    """The distribution that the givens make of the claim's own events, if they are few and its entries are fractions."""
+    found = free_terms(claim.left, claim.right).values()
+    events = [each for term in found for event in term.events for each in subevents(event)]
+    atoms = list(dict.fromkeys([each for each in events if isinstance(each, Name | Compare)]))
+    if not 0 < len(atoms) <= MOST_CONDITIONS or any(isinstance(term, Moment | Density) for term in found):
+        return []
+    if any(work.model.is_bare(atom) or not isinstance(work.model.measure(atom), Prob) for atom in atoms):
+        return []
+    rows: list[tuple[dict[str, bool | Formula], Fraction]] = []
+    try:
+        for truths in product((True, False), repeat=len(atoms)):
+            work.begin()
+            outcome = Prob(both(*[atom if truth else negate(atom) for atom, truth in zip(atoms, truths)]))
+            work.find(outcome)
+            weight = constant(work.evaluate(outcome).right)
+            work.finish()
+            if weight is None or weight.denominator > LARGEST_DENOMINATOR:
+                return []
+            rows += [(dict(zip(map(plain, atoms), truths)), weight)] * bool(weight)
+    except (OverBudget, NoPrior, Refused, ZeroDivisionError):
+        return []
+    return [Example(("The givens themselves are a counterexample",), rows, [])]
 
 
 def sample_points(region: Sequence[Span]) -> list[Fraction]:

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import permutations
 from typing import Any
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, conjuncts, without
 from ...core.formulas import (
     ZERO,
+    Add,
     BayesFactor,
     Call,
     Conditional,
     Density,
     Div,
     Formula,
+    Indexed,
     Moment,
     Mul,
     Number,
@@ -23,16 +26,18 @@ from ...core.formulas import (
     Pow,
     Prob,
     Relation,
+    minus,
     walk,
 )
-from ...core.numbers import COMPARISONS, approximation
+from ...core.numbers import COMPARISONS, approximation, constant
 from ...core.printing import plain
 from ...core.problem import Law, Prose
 from ...core.prose import listed
-from ...proof.densities.closed_forms import gathered
+from ...proof.densities.closed_forms import gathered, in_gammas
 from ...proof.densities.distributions import DISTRIBUTIONS, parametrisation
 from ...proof.densities.model import DATA, ROOT, needs
 from ...proof.densities.numerics import number
+from ...proof.densities.regions import Order
 from ...proof.indices import free_terms, integrals, put
 from ...proof.kernel import Fact, ancestry
 from ..answer import Answer, BayesRow, BayesTable
@@ -52,7 +57,7 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
     result = gathered(fact.right) if size(fact.right) <= 3 and not free_terms(fact.right) else fact.right
     is_numerical = any(integrals(result))
     answer.number = None if free_terms(result) else number(result)
-    answer.result = None if is_numerical and not free_terms(result) else result
+    answer.result = None if is_numerical and not free_terms(result) else in_gammas(result, ("beta",))
     if isinstance(target, Conditional) and model.is_bare(target.event):
         name = model.names[target.event.key]
         if law := work.laws.get(target.key):
@@ -94,7 +99,8 @@ def conclude(work: Planner, answer: Answer, fact: Fact) -> None:
 
 def _is_plain(formula: Formula) -> bool:
     powers = [node.parts[-1] for node in walk(formula) if isinstance(node, Pow | Call) and node.parts]
-    return size(formula) <= PLAIN_TO_READ and not any(isinstance(each, Number) and each.value > 1000 for each in powers)
+    is_short = size(formula) <= PLAIN_TO_READ and not any(isinstance(node, Indexed) for node in walk(formula))
+    return is_short and not any(isinstance(each, Number) and each.value > 1000 for each in powers)
 
 
 def _numerical(work: Planner, whole: Formula) -> Prose:
@@ -160,6 +166,7 @@ def assumptions(work: Planner, results: Sequence[Fact], written: Sequence[Formul
             raise OverBudget(f"the working took {plain(relation)} for granted, which is false")
         if symbols and all(key in shown or not model.is_variable(key) for key in symbols):
             conditions.setdefault(gathered(gap).key, relation.mirrored() if isinstance(relation.left, Number) else relation)
+    conditions = _strongest(order, conditions, any(free_terms(fact.right) for fact in results))
     solved_by = [need for fact in facts if fact.left.key in work.solved for need in fact.needs]
     divided_by = [need for fact in facts for need in fact.needs if isinstance(need, Conditional)]
     for divisor in [*written, *[need for need in divided_by if need.key in work.values or not model.all_rows()], *solved_by]:
@@ -172,6 +179,24 @@ def assumptions(work: Planner, results: Sequence[Fact], written: Sequence[Formul
         more = [", among others"] * (len(conditions) > MOST_CONDITIONS)
         sentences.append(("This needs ", *listed(list(conditions.values())[:MOST_CONDITIONS]), *more, "."))
     return sentences
+
+
+def _strongest(order: Order, conditions: dict[str, Relation], is_formula: bool) -> dict[str, Relation]:
+    """Less those that others imply. Raises OverBudget if they clash, or if a number or a verdict holds on one piece only."""
+    if len(conditions) > 3 * MOST_CONDITIONS:
+        return conditions
+    kept = dict(conditions)
+    for (key, a), (_, b) in permutations(conditions.items(), 2):
+        first, second = a.gap()[0], b.gap()[0]
+        if not free_terms(first).keys() & free_terms(second).keys():
+            continue
+        is_weaker = (constant(gathered(minus(first, second))) or 0) > 0
+        are_ends = a.op != ">" and b.op != ">"
+        if order.sign(Add(first, second)) == -1 or (is_weaker and are_ends and not is_formula):
+            raise OverBudget(f"the answer comes in pieces, according to whether {plain(b)}; add a given that says which")
+        if is_weaker:
+            kept.pop(key, None)
+    return kept
 
 
 def _events(formula: Formula) -> list[Event]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ...core.events import Compare, subevents
 from ...core.formulas import (
     MIRRORED,
     ONE,
@@ -43,7 +44,14 @@ class Clash(Exception):
 def fix_parameters(work: Planner) -> None:
     """Those that the ordinary givens fix, as lam = 3 does."""
     stated = free_terms(*work.solver.premises.sides)
-    for key, term in free_terms(*[row.law.distribution for row in work.model.all_rows()]).items():
+    problem = work.model.problem
+    events = [event for each in problem.statements for event in each.events()]
+    events += [event for each in problem.questions for event in each.events()]
+    used = [
+        side for event in events for atom in subevents(event) if isinstance(atom, Compare) for side in (atom.left, atom.right)
+    ]
+    used += [x for sample in work.model.samples.values() if sample.values is None for x in sample.observations]
+    for key, term in free_terms(*[row.law.distribution for row in work.model.all_rows()], *used).items():
         if key in stated and key not in work.values and work.solver.worlds.value(term) is not None:
             if fact := work.prior(term):
                 work.settle(fact)

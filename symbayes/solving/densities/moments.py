@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from ...core.errors import OverBudget
-from ...core.events import SURE, Name, without
+from ...core.events import SURE, Name, both, conjuncts, without
 from ...core.formulas import Moment, Parameter, Pow
 from ...core.printing import plain
 from ...proof.densities.distributions import TWO
 from ...proof.densities.model import ROOT
 from ...proof.densities.rules import under
 from ...proof.indices import free_terms
-from ...proof.kernel import Fact
+from ...proof.kernel import Fact, Refused
 from .posteriors import call_of, is_mixture, law_of
 from .sheet import MANY_CASES
 from .wording import described
@@ -55,6 +56,11 @@ def derive(work: Planner, term: Moment) -> Fact | None:
                 return work.weighted(term, evidence, *worth)
         work.weights(worth[0], given)
         return work.put_in(kernel.apply("density-mean", term, *worth), "each value times its probability")
+    with suppress(Refused):
+        return work.put_in(kernel.trials_mean(term), "thinning: the successes seen, plus the mean of the independent failures")
+    cut = both(*[part for part in conjuncts(given) if model.nodes(part) == (x,)])
+    if excluded := model.left_out(term, cut):
+        return work.by(kernel.apply("density-cut-mean", term, cut, *excluded))
     for key in variables:
         if len(variables) > 1 and (cases := model.values(key, given)):
             return work.total(term, cases)

@@ -138,7 +138,10 @@ class Planner(Sheet):
         model, given = self.model, term.given
         laws = [model.law(variable, given) for variable in model.variables_of(node)]
         if None in laws:
-            return None
+            if node not in model.names or not model.thinned(node, given):
+                return None
+            why = "thinning: the successes among a Poisson number of trials are a Poisson count"
+            return self.weigh(self.writer.show(self.kernel.thinned(node, given), why), term.event)
         if node in model.names:
             return self.weigh(self.kernel.distributed(node, given), term.event)
         if term.event != Name(DATA):

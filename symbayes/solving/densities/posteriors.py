@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from ...core.errors import OverBudget
 from ...core.events import SURE, Event, Name, both, conjuncts, without
-from ...core.formulas import ONE, Add, Call, Conditional, Density, Formula, Mul, Parameter, Pow, minus
+from ...core.formulas import ONE, Add, Call, Conditional, Density, Div, Formula, Mul, Parameter, Pow, minus
 from ...proof.densities.closed_forms import gathered
 from ...proof.densities.distributions import TWO, density
-from ...proof.densities.integrals import family_of, shape_of, split
+from ...proof.densities.integrals import factors, family_of, shape_of, split
 from ...proof.densities.model import ROOT
 from ...proof.indices import free_terms, integrals
 from ...proof.kernel import Fact
@@ -86,8 +86,10 @@ def _update(work: Planner, name: Name, evidence: Event, rest: Event) -> Fact:
     fact = writer.show(kernel.rewrite(fact, known), *work.putting(known, fact, False))
     varying = split(fact.right, lambda term: term == x)[1]
     if varying != fact.right:
-        fact = writer.show(kernel.proportional(fact, varying), "drop the factors without ", x, " (the likelihood principle)")
-    if (collected := _collected(fact.right, x, work.decimals)) != fact.right:
+        principle = [" (the likelihood principle)"] * (own is SURE)
+        fact = writer.show(kernel.proportional(fact, varying), "drop the factors without ", x, *principle)
+    is_single = len(list(factors(varying))) <= 2 and isinstance(varying, Div) and varying.parts[0] == ONE
+    if not is_single and (collected := _collected(fact.right, x, work.decimals)) != fact.right:
         fact = writer.show(kernel.proportional(fact, collected), "collect the exponents")
     if named := _recognised(work, name, fact):
         return named

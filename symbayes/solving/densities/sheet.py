@@ -11,6 +11,7 @@ from ...core.errors import OverBudget
 from ...core.events import Event
 from ...core.formulas import ZERO, Div, Formula, Number, Parameter, Prob, Term, terms
 from ...core.numbers import constant, decimal_text
+from ...core.printing import plain
 from ...core.problem import Given, Question
 from ...proof.densities.kernel import DensityKernel
 from ...proof.derivation import Section
@@ -127,7 +128,10 @@ class Sheet(Working):
         if any(integrals(fact.right)) and (closed := kernel.integrate(fact)).right != fact.right:
             fact, is_open = writer.show(closed, "integrate"), True
         form = (neat if self.in_variable(fact.right) and fact.rule != "integrate" else simplest)(fact.right, self.decimals)
-        if form != fact.right and (isinstance(form, Number) or not any(integrals(fact.right))):
+        if self.in_variable(fact.right) and not free_terms(form):
+            form = simplest(form, self.decimals)
+        is_new = form != fact.right and not (free_terms(form) and size(form) < SHORT and plain(form) == plain(fact.right))
+        if is_new and (isinstance(form, Number) or not any(integrals(fact.right))):
             with suppress(Refused):
                 simplified = kernel.simplify(fact, form)
                 fits = is_open and (isinstance(form, Number) or size(fact.right) + size(form) <= 6 * SHORT)

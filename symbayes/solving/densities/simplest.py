@@ -6,10 +6,12 @@ from ...core.errors import OverBudget
 from ...core.formulas import ONE, ZERO, Add, Call, Div, Formula, Mul, Neg, Number, Pow, product, terms, total, walk
 from ...core.numbers import constant, spelled
 from ...proof.algebra import is_rational
-from ...proof.densities.closed_forms import gathered
+from ...proof.densities.closed_forms import gathered, has_gamma, in_gammas
 from ..tidy import size, tidy
 
 LONG = 64  # bits in a number that is no easier to read than the power that it came from
+SHORT_POWER = 20  # bits; 6^21 and 20! say more than their digits do
+LONGEST = 14_000  # bits; Python refuses to read a whole number of more than 4,300 digits
 SMALL = 30  # nodes; a constant of this size is better simplified than left as it is
 LARGE = 600  # nodes; past this only plain arithmetic is worth simplifying
 LOW_DEGREE = 6
@@ -30,7 +32,9 @@ def neat(formula: Formula, decimals: bool = False) -> Formula:
     rebuilt = formula.rebuild(parts)
     if all(isinstance(part, Number) for part in parts) and (not isinstance(formula, Pow | Call) or _bits(parts[-1]) < 10):
         value = constant(gathered(rebuilt) if isinstance(formula, Call) and formula.name == "gamma" else rebuilt)
-        if value is not None and _bits(Number(value)) <= max(LONG, _bits(rebuilt)):
+        if value is not None and _bits(Number(value)) <= max(
+            SHORT_POWER if isinstance(formula, Pow | Call) else LONG, _bits(rebuilt)
+        ):
             return spelled(value, decimals)
     if isinstance(formula, Mul):
         return ZERO if ZERO in parts else product(part for part in parts if part != ONE)
@@ -62,17 +66,24 @@ def simplest(formula: Formula, decimals: bool = False) -> Formula:
     if size(formula) > LARGE and not _is_rational(formula):
         return formula
     collected = gathered(formula, decimals)
+    if has_gamma(collected) and not has_gamma(cancelled := gathered(in_gammas(collected), decimals)):
+        collected = cancelled
     if isinstance(collected, Neg) and isinstance(collected.parts[0], Number):
         collected = spelled(-collected.parts[0].value, decimals)
     if isinstance(collected, Number):
+        if _bits(collected) > max(LONGEST, _bits(formula)):
+            return neat(formula, decimals)
         is_reduced = isinstance(formula, Div) and formula == Div(*map(Number, collected.value.as_integer_ratio()))
         return formula if is_reduced and collected.value.denominator > 1 else collected
     forms = [arranged := neat(formula, decimals)]
     if _bits(collected) <= max(LONG, 2 * _bits(formula)):
         if not terms(collected) and size(collected) <= SMALL and not isinstance(collected, Add):
             return formula if collected == formula else collected
-        # A sum may read better over one denominator.
-        forms[:0] = [collected, *[gathered(Mul(collected, ONE), decimals)] * isinstance(collected, Add)]
+        # A sum in symbols may read better over one denominator.
+        forms[:0] = [
+            collected,
+            *[gathered(Mul(collected, ONE), decimals)] * (isinstance(collected, Add) and bool(terms(collected))),
+        ]
         powers = [abs(constant(node.parts[1]) or ONE.value) for node in walk(collected) if isinstance(node, Pow)]
         if (
             size(collected) <= 3 * SMALL

@@ -8,16 +8,17 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import islice, product
 
 from ...core.errors import InputError, OverBudget
-from ...core.events import name_key
+from ...core.events import Name, name_key, subevents
 from ...core.formulas import Call, Formula, Number, Parameter
 from ...core.printing import plain
-from ...core.problem import Data, Problem
+from ...core.problem import Data, Given, Problem
 from ...proof.densities.distributions import DISTRIBUTIONS, INFINITY, MINUS_INFINITY, Sample, support
-from ...proof.densities.model import Model, Row, needs
+from ...proof.densities.model import DATA, Model, Row, needs
 from ...proof.densities.numerics import number
 from ...proof.indices import free_terms, put
 
 WORDS = {">": "more than", ">=": "at least", "<=": "at most"}
+LABELS = {"h", "t", "heads", "tails", "s", "f", "success", "failure", "y", "n", "yes", "no", "true", "false", "w", "l"}
 PROBES = 200  # joint values of a law's parents that are tried
 NEAR, FAR = Fraction(1, 10**6), Fraction(10**6)
 
@@ -43,6 +44,11 @@ def validate(model: Model) -> None:
             _check_parameters(model, row)
     for data in problem.all(Data):
         _check_data(model, data)
+    described = any(Name(DATA) in subevents(event) for statement in problem.statements for event in statement.events())
+    for question in problem.questions if model.all_rows() and not model.samples and not described else ():
+        for term in free_terms(*question.formulas()).values():
+            if model.mentions(term) and any(Name(DATA) in subevents(event) for event in term.events):
+                raise _error(problem, question.line, "no line gives the data", "add a line such as 'data X: 1, 0, 1'")
 
 
 def fault(model: Model, law: Call, probed: bool = False) -> str:
@@ -103,6 +109,14 @@ def _check_data(model: Model, data: Data) -> None:
     key, problem = name_key(data.variable), model.problem
     if any(parent in model.samples for row in model.rows[key] for parent in row.parents):
         raise _error(problem, data.line, f"{data.variable} depends on another variable that has data, and data are not paired")
+    names = [each.name for each in data.observations if isinstance(each, Parameter)]
+    stated = free_terms(*[side for given in problem.all(Given) for side in given.relation[::2]])
+    labels = [name for name in names if name.lower() in LABELS and name_key(name) not in stated]
+    if labels and len(data.observations) > 1:
+        if any(row.law.distribution.name == "Bernoulli" for row in model.rows[key]):
+            raise _error(
+                problem, data.line, f"{data.variable} cannot be {labels[0]}", "write 1 for a success and 0 for a failure"
+            )
     extremes = Sample(data.observations, problem.decimals).extremes()
     for x in extremes:
         found = free_terms(x)
@@ -114,5 +128,6 @@ def _check_data(model: Model, data: Data) -> None:
         if laws and not any(model.order.contains(law, x) for law in laws):
             lines = ", ".join(dict.fromkeys([str(row.law.line) for row in model.rows[key][:6]]))
             message = f"{data.variable} cannot be {plain(x)} under any of its distributions (line {lines})"
-            raise _error(problem, data.line, message, DISTRIBUTIONS[laws[0].name].remark)
+            remark = DISTRIBUTIONS[laws[0].name].remark
+            raise _error(problem, data.line, message, remark and f"{laws[0].name} {remark}")
     model.order.assumed.clear()
