@@ -192,3 +192,11 @@ def test_a_variable_that_stands_alone_means_each_of_its_values():
     assert Printer()(table.entries["2, b"]) == "1/5" and len(table.entries) == 6
     assert proof.status == "proved"
     assert solve(declared + "independent B, X, A; prove independent A, B given X")[0].status == "proved"
+
+
+def test_a_network_whose_zeros_make_some_rows_vacuous():
+    rows = "; ".join(f"P({node}|A) = {index}/8; P({node}|not A) = 1/3" for index, node in enumerate("BCDEFG"))
+    arrows = ", ".join(f"A -> {node}" for node in "BCDEFG")
+    solution = solve(f"network {arrows}, B -> H; P(A) = 1; {rows}; P(H|B) = 1; P(H|not B) = 0.3; find P(G, H|C)")
+    assert solution[0].exact == sympy.Rational(3, 16)
+    assert_steps_hold(solution)

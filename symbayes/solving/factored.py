@@ -38,6 +38,7 @@ class Factored:
         self.plans: dict[str, Plan | None] = {}
         self.tables: dict[str, Table] = {}
         self._depth = 0
+        self._impossible = dict.fromkeys(row.given for row in work.vacuous)
         self.numbers: dict[str, Fraction | None] = {}  # the stated values
         self.focus: str | None = None  # the variable of the hypothesis, over which the evidence is best summed
         known: list[tuple[Term, Link | None]] = [(f.left, None) for f in work.values.values() if isinstance(f.left, Term)]
@@ -50,6 +51,8 @@ class Factored:
         self._has_factors = any(isinstance(term, BayesFactor) for term in (*[term for term, _ in stated], *basis))
         for term, link in stated + [(term, None) for term in basis]:
             self.plans.setdefault(term.key, (link, ()))
+        # A vacuous row has no value, but it shows which causes to sum over.
+        for term in [*[term for term, _ in stated], *basis, *work.vacuous]:
             if isinstance(term, Prob) and (point := self.logic.point(term.event)):
                 if (fixed := self.logic.assignment(term.given)) is not None and point[0] not in fixed:
                     rows = self.tables.setdefault(point[0], {}).setdefault(tuple(sorted(fixed)), {})
@@ -106,7 +109,7 @@ class Factored:
             self.plans[term.key] = None
             self._depth += 1
             try:
-                if isinstance(term, Prob):
+                if isinstance(term, Prob) and term.given not in self._impossible:
                     self.plans[term.key] = self._forwards(term) or self._backwards(term) or self._null(term)
                 elif isinstance(term, Contrast):
                     self.plans[term.key] = self._contrast(term)
@@ -136,7 +139,10 @@ class Factored:
         return event.key in self.work.kernel.signs.possible
 
     def _null(self, term: Prob) -> Plan | None:
-        zero = next((each for part in conjuncts(term.event) if self.numbers.get((each := Prob(part)).key) == 0), None)
+        parts = conjuncts(term.event)
+        zeros = [each for part in parts if self.numbers.get((each := Prob(part)).key) == 0]
+        zeros += [Prob(each) for each in self._impossible if without(each, both(*term.events)) is SURE]
+        zero = next((each for each in zeros if each != term and self.find(each)), None)
         return None if zero is None else (Link("null-event", (zero,)), [zero])
 
     def _is_root(self, variable: str, fixed: Assignment) -> bool:

@@ -6,8 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from ..core.errors import OverBudget
-from ..core.formulas import Density, Moment, terms
-from ..core.problem import Given, Law, Problem, Question
+from ..core.problem import Problem, Question
 from ..proof.writer import Book
 from . import verdicts
 from .answer import Answer, Solution
@@ -19,7 +18,7 @@ from .topics import Topics
 def solve(problem: Problem, start: str = "", cited: set[str] | None = None) -> Solution:
     """`cited` holds the theorems that are already derived, and gains those derived here."""
     book = Book(start or problem.start or "definitions", set() if cited is None else cited)
-    if has_distributions(problem):
+    if problem.has_distributions():
         from .densities.answers import Answerer
 
         return Solution(problem, Answerer(problem, book, _within_budget).answers())
@@ -39,14 +38,6 @@ def _by_topic(problem: Problem, book: Book, topics: Topics) -> list[Answer]:
     clash = next((alone for each in topics.all if (alone := solver(frozenset([each]))).worlds.conflict()), None)
     answers = [_within_budget(clash or solver(topics.of(question)), question) for question in problem.questions]
     return [replace(answer, problem=problem) for answer in answers]
-
-
-def has_distributions(problem: Problem) -> bool:
-    if any(isinstance(statement, Law) for statement in problem.statements):
-        return True
-    sides = [side for given in problem.all(Given) for side in (given.relation.left, given.relation.right)]
-    found = terms(*sides, *[formula for question in problem.questions for formula in question.formulas()])
-    return any(isinstance(term, Density | Moment) for term in found.values())
 
 
 def _within_budget(solver: Solver, question: Question) -> Answer:

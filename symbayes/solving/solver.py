@@ -17,7 +17,7 @@ from ..worlds.worlds import Worlds
 from .answer import Answer
 from .links import Links
 from .sentences import assumptions
-from .working import Working, attempt, is_value
+from .working import Working, attempt, is_value, stated_value
 
 
 class Solver:
@@ -82,6 +82,7 @@ class Solver:
             basis = list(terms(*question.in_terms_of).values())
             kernel = Kernel(self.premises, self.written(question), self.forced, [] if question.kind == "find" else None, basis)
             work = Working(Writer(kernel, self.book), {}, question.kind == "prove")
+            work.vacuous = [term for given in self.worlds.vacuous if isinstance(term := stated_value(given), Prob)]
             work.gathers = not (work.proving or question.in_terms_of)
             if self.values and not question.in_terms_of:
                 try:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..core.errors import OverBudget
 from ..core.events import Event
-from ..core.formulas import ZERO, Formula, Number, Parameter, Relation, Term, terms
+from ..core.formulas import ZERO, Formula, Number, Parameter, Prob, Relation, Term, terms
 from ..core.problem import Given, Grouping, Network
 from ..core.prose import listed
 from ..proof.kernel import Fact, Kernel, Refused
@@ -57,6 +57,7 @@ class Working:
         self.solved: set[str] = set()  # unknowns and parameters whose values were found along the way
         self.banned: set[int] = set()  # links, by identity, that the kernel refused in an earlier attempt
         self.link: Link | None = None
+        self.vacuous: list[Prob] = []  # stated probabilities whose conditions turn out to be impossible
         self.gathers = True  # else a form that is only a little shorter is not used, since it hides where it came from
 
     def value(self, term: Term) -> Fact | None:
