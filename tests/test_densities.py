@@ -243,6 +243,8 @@ def test_a_missing_prior_is_never_assumed():
         ("P(H) = 1/2; X | H ~ Poisson(1); X | not H ~ Normal(2, 1); find P(H | X=1)", "undecided"),
         ("P(A) = 0.5; P(B) = 0.5; X | A ~ Poisson(1); X | B ~ Poisson(2); find P(A | X=1)", "undecided"),
         ("X ~ Normal(0, 1); Y ~ Normal(0, 1); find E(X | X+Y=2)", "undecided"),
+        ("X ~ Uniform(0, a); P(X>3) = 0; find a", "undecided"),
+        ("X ~ Exponential(1); P(X>c) = 1; find c", "undecided"),
         ("X ~ Exponential(1); find f(2 X = 2)", "undecided"),
         ("X ~ Geometric(1/2); find P(X > n/2)", "undecided"),
         ("P(A) = 1/2; X | A ~ Uniform(0, 1); X | not A ~ Uniform(2, 3); find P(A | X=x)", "undecided"),
@@ -266,6 +268,16 @@ def test_long_numbers_stay_as_powers():
     large = answer("P(H) = 1/2; X | H ~ Binomial(10000, 0.5); X | not H ~ Binomial(10000, 0.52); find P(H | X=5100)")
     assert large.value == pytest.approx(1 / (1 + math.exp(5100 * math.log(1.04) + 4900 * math.log(0.96))))
     assert max(len(word) for step in large.steps for word in step.statement.replace("/", " ").split()) <= 4300
+
+
+def test_a_range_that_an_integral_assumes_is_stated():
+    found = answer("t ~ Uniform(0, 1); X | t ~ Uniform(0, t); find f(X=x)")
+    assert "x <= 1" in [plain(word) for sentence in found.assumptions for word in sentence if not isinstance(word, str)]
+
+
+def test_a_huge_constant_is_dropped_without_being_worked_out():
+    data = ", ".join(str(400 + k % 200) for k in range(10_000))
+    assert plain(answer(f"t ~ Gamma(2, 1); X | t ~ Poisson(t); data X: {data}; find f(t | data)").law) == "Gamma(4995002, 10001)"
 
 
 def test_an_exact_value_is_not_called_approximate():

@@ -44,7 +44,7 @@ from ..premises import Premises
 from ..rules import RULES
 from .closed_forms import Forms, Sum, added, same, scaled
 from .distributions import DISTRIBUTIONS, TWO, density
-from .integrals import family_of, integrated, shape_of, split
+from .integrals import factors, family_of, integrated, shape_of, split
 from .model import DATA, Model, needs
 from .numerics import number, real
 from .regions import chance, integral
@@ -102,7 +102,7 @@ class DensityKernel(Kernel):
             _require(not isinstance(term, Conditional) or term == model.measure(*term.events), "a density is no probability")
         if not rule.startswith("density-") and any(map(model.mentions, found)):
             _require(RULES[rule].premise is None or rule == "complement", f"{rule} is a rule of ordinary events")
-        return super().apply(rule, *arguments)
+        return self._assuming(len(self.order.assumed), super().apply(rule, *arguments))
 
     def rewrite(self, fact: Fact, equations: Sequence[Fact], left: bool = False) -> Fact:
         values = self._values(equations)
@@ -268,7 +268,7 @@ class DensityKernel(Kernel):
         (dropped, old), (brought, new) = split(fact.right, varies), split(right, varies)
         forms, found = Forms(), free_terms(old, new)
         quotient = forms.read(Div(old, new))
-        _require(quotient and forms.read(dropped), "one side is zero")
+        _require(quotient and (ZERO, False) not in factors(dropped), "one side is zero")
         if any(varies(found[key]) for key in forms.symbols(quotient)):
             # Exponents in symbols may cancel only once they are over one denominator.
             plain_function = isinstance(subject, Name) and all(isinstance(each, Parameter) for each in found.values())

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from ...core.errors import OverBudget
 from ...core.events import Compare, subevents
 from ...core.formulas import (
     MIRRORED,
@@ -24,6 +25,7 @@ from ...core.formulas import (
     equation,
     minus,
 )
+from ...core.printing import plain
 from ...core.problem import Given, Prose
 from ...proof.algebra import is_rational
 from ...proof.densities.closed_forms import Forms, gathered, same
@@ -86,9 +88,21 @@ def use_givens(work: Planner, givens: Sequence[Given], asked: Sequence[Term]) ->
             )
             left_over.append((is_bound and _as_bound(fact.relation, unknowns[0])) or fact.relation)
         else:
+            _check_range(work, solution)
             _adopt(work, work.put_in(solution, "solve for ", solution.left), _lines(work, given))
     values = {key: each.right for key, each in work.values.items() if key in work.solved}
     return [relation.map(lambda side: put(side, values)) for relation in left_over]
+
+
+def _check_range(work: Planner, solution: Fact) -> None:
+    """The working took the unknown to lie in a range. At its edge, as for P(X < c) = 1, the values beyond may fit as well."""
+    for assumed in [each for fact in ancestry([solution]) for each in work.kernel.conditions.get(fact, ())]:
+        gap = assumed.gap()[0]
+        if solution.left.key in free_terms(gap) and work.model.order.sign(put(gap, {solution.left.key: solution.right})) in (
+            0,
+            -1,
+        ):
+            raise OverBudget(f"values of {plain(solution.left)} that break {plain(assumed)} may fit")
 
 
 def _is_prior(work: Planner, unknown: Term) -> bool:
