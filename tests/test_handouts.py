@@ -285,3 +285,9 @@ def test_a_variant_asks_for_its_number():
     files = make_handout([problem], format="text", variants=2).files
     assert named_in(re.search("Write .* at the top of your work", files["variant-002/questions.txt"])[0]) == [2]
     assert "your work" not in files["variant-002/solutions.txt"] + make_handout([problem], format="text").files["questions.txt"]
+
+
+def test_problems_that_do_not_vary_share_one_note():
+    problems = [read_problem("P(A) = 0.3\nfind P(not A)", name) for name in ("a.bayes", "b.bayes", "c.bayes")]
+    (remark,) = make_handout(problems, format="text", variants=2).remarks
+    assert str(remark) == "a.bayes: note: it has no `vary` line, so it is the same in every variant, as are b.bayes, c.bayes"

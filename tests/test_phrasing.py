@@ -53,6 +53,7 @@ MEANT = [
     (table("Sex\tA\tB\tGrand Total", "M\t30\t70\t100", "F\t20\t80\t100", "Grand Total\t50\t150\t200"), "1/4"),
     (table("\tA\tB\t", "M\t30\t70\t100", "F\t20\t80\t100"), "1/4"),
     (table("Sex\tA\tB\t\t", "M\t30\t70\t\t", "F\t20\t80\t\t"), "1/4"),
+    ("table: | | A | B |\n  | M | 1 | 3 |\n  | F | 1 | 3 |\nfind P(A)", "1/4"),
     (table(",A,B", "M,30,70", "F,20,80"), "1/4"),
     (table(";A;B", "M;0,15;0,35", "F;0,1;0,4"), "1/4"),
     (table("      A  not A", "  M  30     70", "  F  20     80"), "1/4"),

@@ -75,6 +75,10 @@ def make_handout(problems: Iterable[str | Path | Problem], folder: str | Path | 
         builder.write(list(zip(*columns)))
     handout = builder.handout
     handout.remarks = list(dict.fromkeys(handout.remarks))
+    fixed = [column[0].solution.problem.file for column in columns if len(column) > 1 and not column[0].solution.problem.varied]
+    if fixed:
+        more = f", as {'is' if len(fixed) == 2 else 'are'} {', '.join(fixed[1:])}" * (len(fixed) > 1)
+        handout.remarks.append(Remark(fixed[0], 0, f"it has no `vary` line, so it is the same in every variant{more}"))
     if folder is not None:
         inputs = [source.file if isinstance(source, Problem) else source for source in sources]
         save({Path(folder, name): content for name, content in handout.files.items()}, [*inputs, builder.layout.file])
@@ -126,9 +130,7 @@ class _Builder:
     def _drawn(self, problem: Problem, rng: random.Random, solved: Callable[[Problem], Solution]) -> list[Solution]:
         count, remarks = self.settings.variants, self.handout.remarks
         solutions, distinct, coincident = draw(problem, count, rng, solved)
-        if not problem.varied and count > 1:
-            remarks.append(Remark(problem.file, 0, "it has no `vary` line, so it is the same in every variant"))
-        elif distinct < count:
+        if problem.varied and distinct < count:
             remarks.append(Remark(problem.file, 0, f"{count} variants share its {distinct} fair draw{'s' * (distinct > 1)}"))
         if coincident:
             remarks.append(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from fractions import Fraction
 
 from ..core.latex import GREEK
@@ -101,8 +102,13 @@ def take_marks(parser: Parser) -> Fraction | None:
     return marks
 
 
-def refuse_remark(parser: Parser, formal: str) -> None:
-    """`= 0.3 (prevalence)` and `= 30 students` would be products. `formal` is the file without its prose."""
+def free_words(text: str) -> set[str]:
+    """The words that somewhere follow no number, as a remark or a unit always does."""
+    return set(re.findall(r"(?<![\d%]\s)(?<![\d%]\s\()(?<![\d%]  )\b\w+", text.replace("\n", ";")))
+
+
+def refuse_remark(parser: Parser, names: Collection[str]) -> None:
+    """`= 0.3 (prevalence)` and `= 30 students` would be products."""
     tokens = parser.tokens
     at = next((at for at in range(len(tokens) - 1, 0, -1) if tokens[at].kind not in ("word", "(", ")", ".", "end")), 0)
     if tokens[at].kind not in ("number", "percent") or tokens[at].end == tokens[at + 1].start:
@@ -110,5 +116,5 @@ def refuse_remark(parser: Parser, formal: str) -> None:
     word, *rest = tokens[at + 1 + (tokens[at + 1].kind == "(") :]
     if word.kind != "word" or len(word.text) < 3 or word.text in (*GREEK, "percent") or any(each.kind == "(" for each in rest):
         return
-    if not re.search(rf"(?<![\d%] )(?<![\d%] \()\b{re.escape(word.text)}\b", formal):
+    if word.text.isalpha() and word.text not in names:
         parser.fail(f"'{word.text}' could be a remark or a factor", "start a remark with #, or write * for a product", word)

@@ -31,7 +31,7 @@ from .cursor import Scope, comma_style
 from .files import with_plain_lines
 from .formulas import declare, finish, notation_of
 from .names import lowered_names, name_notes, refuse_non_events, refuse_products, refuse_run_together
-from .phrasing import hint_for, refuse_remark, separate_last, take_marks, take_relationship
+from .phrasing import free_words, hint_for, refuse_remark, separate_last, take_marks, take_relationship
 from .prose import read_prose
 from .ranges import read_values, spell_range
 from .spellings import RELATIONS
@@ -75,6 +75,7 @@ class _Reader:
         self.scope = Scope(
             True, self.problem.aliases, self.problem.variables, constants=constants, comma=comma_style(self.formal)
         )
+        self.words = free_words(self.formal)
         self.starts = [0, *(found.end() for found in re.finditer("\n", text))]
         self.declared: set[str] = set()
         self.described: list[tuple[Event, str]] = []
@@ -369,7 +370,7 @@ class _Reader:
             close = get_close_matches(first.text.lower(), KEYWORDS, n=1)
             hint = f"did you mean '{close[0]}'?" if close else "start prose with 'text:' and a comment with #"
             parser.fail(f"'{first.text}' starts no statement", hint)
-        refuse_remark(parser, self.formal)
+        refuse_remark(parser, self.words)
         while True:
             for link in self._chain(parser, RELATIONS - {"approx", "propto"}):
                 self.problem.statements.append(Given(line, link))

@@ -81,7 +81,7 @@ def _partition(headings: list[Event], scope: Scope, line: int) -> list[Statement
 
 
 def read_table(text: str, start: int, end: int, scope: Scope, line_of: Callable[[int], int]) -> list[Statement]:
-    lines = [found.span() for found in re.compile(r".*[^-:|+=,;\s].*").finditer(text, start, end)]
+    lines = [found.span() for found in re.compile(".+").finditer(text, start, end) if re.search(r"[^-:|+=,;\s]", found[0])]
     if len(lines) < 2:
         raise InputError("the table has no rows", "indent the headings and each row below 'table:'", offset=start)
 
