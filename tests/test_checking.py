@@ -63,6 +63,29 @@ def test_a_report_does_not_depend_on_what_was_marked_before():
             )
 
 
+def test_a_counterexample_keeps_its_own_writers_order_and_spelling():
+    shared = Marker()
+    shared.check("P(B and A_1) = P(B) + P(A_1)", "first.txt")
+    work = "P(A1 and B) = P(A1) + P(B) - P(B | A1)\nP(A1 and B) = P(A1) P(B)"
+    assert report_record(shared.check(work, "work.txt")) == report_record(check_work(work, "work.txt"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P(A) = 0\nprove P(A | B) = 0",
+        "prove P(A | B and A) = 1",
+        "network B -> A, E -> A\nprove independent B, E",
+        "independent A, A\nprove P(A) (1 - P(A)) = 0",
+        "prove P(H | E) propto P(E | H) P(H)",
+        "theta ~ Beta(45, 55)\nY | theta ~ Binomial(50, theta)\nfind f(theta | Y=30)",
+    ],
+)
+def test_the_engines_shortest_proofs_are_correct(text):
+    derivation = render(solution_document(solve(read_problem(text))), "text")
+    assert marker(text).check(derivation, "work.txt").verdict == "correct"
+
+
 @pytest.mark.parametrize(
     "end, status",
     [

@@ -149,14 +149,14 @@ class Beliefs:
         written = number.value
         if self.roundings and written in self.roundings:
             return self._rounded(number)
-        if written in exact or written in facts.given_values or not (is_decimal(number) or written >= 10):
+        if not (is_decimal(number) or written >= 10) or written in facts.given_values or written in exact:
             return None
         digits = precision(number.text)[1]
         # A given as short as 0.25 is copied, not rounded.
         worked = exact if digits > 1 else [each for each in exact if 1000 % each.denominator or each not in facts.given_values]
         if new and (span := hull(number, worked)) and (written not in kept or digits > 1):
             return span
-        if written in kept or written in facts.quantities or not is_decimal(number):
+        if written in kept or not is_decimal(number) or written in facts.quantities:
             return None
         if digits > 1:
             return window(number) if new else hull(number, facts.quantities)

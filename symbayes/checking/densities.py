@@ -46,6 +46,7 @@ from .diagnosis import confusion_in
 from .distributions import FAILURES
 from .facts import has_terms, is_probabilistic
 from .goals import Outcome, outcome
+from .judging import is_side_condition
 from .laws import LawJudge, is_law
 from .report import CheckedStep
 from .rounding import is_plain_value
@@ -135,6 +136,11 @@ class DensityJudge(LawJudge):
             elif None not in (values := [self.facts.constant(_computable(side)) for side in (link.left, link.right)]):
                 true = COMPARISONS[link.op](values[0] or Fraction(0), values[1] or Fraction(0))
                 step.status, step.message = ("ok", ()) if true else ("wrong", ("This comparison is false.",))
+            elif is_side_condition(link):
+                step.status = "given"
+        strange = (atom for atom in atoms(link.left, link.right) if isinstance(atom, Name) and not self.model.is_random(atom))
+        if step.status == "wrong" and self.posed and any(atom.key in self.judge.context.foreign for atom in strange):
+            step.status, step.mistake, step.message = "undecided", None, NOT_CHECKED
         if step.status in ("ok", "rounded", "given") and step.message is NOT_CHECKED:
             step.message = ()
         work.origin = step.line if step.status == "wrong" else origin or work.origin

@@ -30,6 +30,7 @@ from ..core.formulas import (
 from ..core.numbers import NotRational, approximation, spelled
 from ..core.printing import plain
 from ..core.problem import Prose
+from ..worlds.worlds import Worlds
 from .beliefs import Beliefs, replaced
 from .facts import Facts, has_terms, is_probabilistic, same, value
 from .mistakes import MISTAKES, Confusion, confusions
@@ -69,12 +70,20 @@ def confusion_in(left: Formula, right: Formula, facts: Facts, beliefs: Beliefs) 
             if fits and not facts.equal(each.term, each.taken):
                 fitting.append(each)
         if fitting:
-            return min(fitting, key=lambda each: _unlikeness(each, after, facts))
+            return min(fitting, key=lambda each: (not _is_plainest(each, before, facts), _unlikeness(each, after, facts)))
     return None
 
 
 def _valued_confusions(formula: Formula, facts: Facts, near: list[Formula]) -> list[tuple[Confusion, Fraction | None]]:
     return [(each, facts.constant(each.formula)) for each in confusions(formula, facts, near)]
+
+
+def _is_plainest(confusion: Confusion, side: Formula, facts: Facts) -> bool:
+    """Odds are also Bayes' theorem less one case. And nobody works out a given: its label is on another quantity."""
+    if confusion.term != side:
+        return False
+    mistake = confusion.mistake.id
+    return mistake == "odds-for-probability" or (mistake == "transposed-conditional" and side.key in facts.stated)
 
 
 def _unlikeness(confusion: Confusion, written: Formula, facts: Facts) -> tuple[bool, bool, bool, int]:
@@ -219,7 +228,8 @@ def counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
 
 
 def _counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
-    logic, worlds = facts.logic, facts.worlds
+    worlds = Worlds(facts.problem)  # afresh, or it would keep the order of an earlier writer's events
+    logic = worlds.logic
     if not all(isinstance(term, Prob) for term in terms(left, right).values()):
         return ()
     try:
@@ -228,7 +238,7 @@ def _counterexample(left: Formula, right: Formula, facts: Facts) -> Prose:
         if len(variables) > 3 or len(regions) > 8:
             return ()
         if all(facts.fixed(Prob(region)) is not None for region in regions):
-            world = next(iter(worlds.samples(left, right, *map(Prob, regions), count=1)), None)
+            world = next(iter(facts.worlds.samples(left, right, *map(Prob, regions), count=1)), None)
         else:
             differ, filled = Relation(left, "!=", right), [Relation(Prob(region), ">", ZERO) for region in regions]
             world = worlds.plain([differ, *filled]) or worlds.plain([differ], [Prob(region) for region in regions])

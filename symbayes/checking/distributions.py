@@ -131,11 +131,14 @@ class DensityFacts(Facts):
         """Values at which formulas in a variable are compared."""
         model = self.model
         with suppress(*FAILURES):
-            if model.is_continuous(variable) and model.rows[variable]:
+            if model.is_continuous(variable) and model.rows.get(variable):
                 posterior = self.law(model.measure(Name(variable), SURE if self.observed is None else self.observed))
-                return near(posterior) or sample_points(model.region(variable, SURE if self.observed is None else self.observed))
-            if model.is_variable(variable) and (cases := model.values(variable, SURE)):
-                return [number(each.right) or Fraction(0) for each in cases[-3:] if isinstance(each, Compare)] * 3
+                observed = SURE if self.observed is None else self.observed
+                if found := near(posterior) or sample_points(model.region(variable, observed)):
+                    return found * (3 if len(found) < 2 else 1)
+            cases = model.values(variable, SURE) if model.is_variable(variable) else None
+            if values := [number(each.right) or Fraction(0) for each in (cases or ())[-3:] if isinstance(each, Compare)]:
+                return values * 3
             if model.rows.get(variable):
                 return [Fraction(2), Fraction(3), Fraction(5)]
         return [Fraction(scatter(variable, index), 1000) for index in range(3)]

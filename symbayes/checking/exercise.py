@@ -8,7 +8,6 @@ from fractions import Fraction
 from ..core.errors import InputError
 from ..core.formulas import Formula, terms
 from ..core.problem import Problem, Question
-from ..solving.solve import has_distributions
 from ..worlds.claims import Reading
 from .facts import Facts
 from .goals import targets
@@ -21,7 +20,7 @@ class Exercise:
 
     def __init__(self, problem: Problem | None = None) -> None:
         self.open, self.problem = problem is None, problem or Problem()
-        self.has_distributions = has_distributions(self.problem)
+        self.has_distributions = self.problem.has_distributions()
         if self.has_distributions:
             from .distributions import for_marking
 

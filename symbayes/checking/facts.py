@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from ..core.errors import OverBudget
 from ..core.events import SURE, Event, both
-from ..core.formulas import Call, Formula, Number, Parameter, Pow, Prob, Relation, Term, events_of, substitute, terms, walk
+from ..core.formulas import Call, Formula, Number, Parameter, Pow, Prob, Relation, Term, substitute, terms
 from ..core.numbers import NotRational, evaluate, spelled
 from ..core.printing import plain
 from ..core.problem import Given, Problem, Statement
-from ..worlds.world import World
+from ..read.sums import atoms
 from ..worlds.worlds import Worlds
 
 T = TypeVar("T")
@@ -56,11 +57,20 @@ def has_terms(formula: Formula) -> bool:
 
 
 def is_probabilistic(*formulas: Formula) -> bool:
-    return any(not isinstance(term, Parameter) for term in terms(*formulas).values())
+    for node in formulas:  # noqa: SIM110, a generator takes twice as long
+        if is_probabilistic(*node.parts) if node.parts else isinstance(node, Term) and not isinstance(node, Parameter):
+            return True
+    return False
 
 
 def numbers(*formulas: Formula) -> list[Number]:
-    return [node for formula in formulas for node in walk(formula) if isinstance(node, Number)]
+    found: list[Number] = []
+    for node in formulas:
+        if node.parts:
+            found += numbers(*node.parts)
+        elif isinstance(node, Number):
+            found.append(node)
+    return found
 
 
 class Facts:
@@ -96,22 +106,33 @@ class Facts:
 
     def _sampled(self, wanted: dict[str, Term]) -> list[Point]:
         try:
-            worlds = self.worlds.samples(*wanted.values(), count=2) or self._only_world(list(wanted.values()))
+            worlds = self.worlds.samples(*wanted.values(), count=2)
             found: list[Point] = [{key: world.value(term) for key, term in wanted.items()} for world in worlds]
         except (NotRational, ZeroDivisionError, OverBudget):
             return []
+        found = found or self._only_point(wanted)
         for key in wanted if len(found) > 1 else ():
             self._fixed[key] = found[0][key] if same(found[0][key], found[1][key]) else None
         return found
 
-    def _only_world(self, wanted: list[Term]) -> list[World]:
+    def _only_point(self, wanted: dict[str, Term]) -> list[Point]:
         """Sampling misses the root of a quadratic. A world is as good as two samples if no other gives other values."""
-        world = self.worlds.find(formulas=wanted) if 0 < len(wanted) < 12 and self.givens else None
-        for term in wanted if world else ():
-            for op, shift in ((">", TINY), ("<", -TINY)):
-                if world and self.worlds.find([Relation(term, op, Number(world.value(term).limit_denominator(10**20) + shift))]):
-                    return []
-        return [world, world] if world else []
+        if not (0 < len(wanted) < 12 and self.givens):
+            return []
+        roots: dict[str, Fraction] = {}
+        for key, term in wanted.items():
+            if (root := self.remember(("root", key), partial(self._root, term))) is None:
+                return []
+            roots[key] = root
+        return [roots, roots]
+
+    def _root(self, term: Term) -> Fraction | None:
+        with suppress(NotRational, ZeroDivisionError, OverBudget):
+            if world := self.worlds.find(formulas=[term]):
+                near = world.value(term).limit_denominator(10**20)
+                others = (Relation(term, ">", Number(near + TINY)), Relation(term, "<", Number(near - TINY)))
+                return None if any(self.worlds.find([other]) for other in others) else world.value(term)
+        return None
 
     def fixed(self, term: Term) -> Fraction | None:
         """Its value, if that is the same in every sample."""
@@ -204,14 +225,17 @@ class Facts:
 
         return a.key == b.key or self.remember(("alike", a.key, b.key), work)
 
+    def variables_in(self, *formulas: Formula) -> list[str]:
+        """In this writer's order. The logic remembers an intersection in the order of whoever wrote it first."""
+        return list(dict.fromkeys([variable for atom in atoms(*formulas) for variable in self.logic.variables(atom)]))
+
     def apart(self, a: Event, b: Event) -> bool:
         return set(self.logic.variables(a)).isdisjoint(self.logic.variables(b))
 
     def splits(self, term: Prob, near: Iterable[Formula] = ()) -> list[tuple[Event, ...]]:
         """The sets of cases into which total probability could split the term."""
         own = self.logic.variables(both(term.event, term.given)) if term.event is not SURE else ()
-        nearby = [variable for event in events_of(*near) for variable in self.logic.variables(event)]
-        others = [variable for variable in dict.fromkeys(nearby + self.variables[:8]) if variable not in own]
+        others = [variable for variable in dict.fromkeys(self.variables_in(*near) + self.variables[:8]) if variable not in own]
         return [self.logic.outcomes[variable] for variable in others[:4] if len(self.logic.outcomes[variable]) <= 12]
 
     def rivals(self, event: Event) -> tuple[Event, ...]:

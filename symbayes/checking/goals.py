@@ -25,6 +25,7 @@ _ANSWER = re.compile(
     r"\b(?:answer|ans|antwort|réponse|respuesta|ответ)\b(?:\W|\b(?:is|about|approximately|text|boxed|mathbf|approx)\b)*$", re.I
 )
 _CONCLUDES = re.compile(r"probabilit|chance|boxed|likel", re.IGNORECASE)
+_THEREFORE = re.compile(r"\b(?:so|therefore|thus|hence)\b(?!.*\b(?:not|than|while|whereas|although)\b)", re.IGNORECASE)
 
 
 class Outcome(NamedTuple):
@@ -126,7 +127,8 @@ def _value_outcome(target: Formula, question: Question, judge: Judge, sections: 
     cued = [chain for chain in loose if chain.start > place and _ANSWER.search(chain.lead)]
     # With several questions, a number that has no label cannot be held against any one of them.
     sole = len(facts.problem.questions) == 1 and len(targets(question, facts)) == 1
-    if cued and sole and not (labelled and _is_on_the_way(cued[-1].sides[0].formula, facts)):
+    interim = labelled and cued and "final" not in cued[-1].lead.lower() and _is_on_the_way(cued[-1].sides[0].formula, facts)
+    if cued and sole and not interim:
         stated = _in_a_sentence(cued[-1], target, judge)
         return stated if not labelled or stated.answer == "wrong" else labelled
     if labelled:
@@ -188,7 +190,12 @@ def _unlabelled(target: Formula, judge: Judge, closing: list[Chain], sections: S
     if concluded := [chain.sides[0] for chain in closing if _CONCLUDES.search(chain.lead)]:
         if any(work.origin for work in judge.judged):
             return Outcome("wrong")
-        if not final or value(concluded[-1].formula, {}) not in judge.seen | facts.given_values.keys():
+        end, last = concluded[-1].formula, closing[-1]
+        inferred = last.sides[0] is concluded[-1] and _THEREFORE.search(last.lead)
+        mistaken = inferred and not _is_on_the_way(end, facts) and confusion_in(target, end, facts, Beliefs())
+        if mistaken and value(end, {}) not in facts.given_values:  # a given may be truly said again
+            return _in_a_sentence(last, target, judge)
+        if mistaken or not final or value(end, {}) not in judge.seen | facts.given_values.keys():
             return Outcome("unclear", (f"Line {concluded[-1].line} may be meant as the answer; if so, it is wrong.",))
     return None
 

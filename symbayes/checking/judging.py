@@ -48,6 +48,8 @@ _DENIED = re.compile(
     r"|not (?:true|mean|say|imply|follow|the case|assume|write))\b(?!.*\b(?:but|so|instead|therefore|hence)\b)",
     re.IGNORECASE | re.DOTALL,
 )
+# A quantity is worked out again for other givens.
+_WHAT_IF = re.compile(r"\b(?:if|suppose|had)\b(?=.*\d).*\b(?:were|was|instead|rose|fell)\b", re.IGNORECASE | re.DOTALL)
 _DOUBTED = re.compile(r"\b(?:if|iff|when|naive(?:ly)?|check|test(?:ing)? for|requires?|would|means)\b[^\n]*\s*$", re.IGNORECASE)
 
 
@@ -143,6 +145,8 @@ class Judge(Working):
             self._quoted(
                 link, step, context.restore((names[0], " matches no event of the problem, so this could not be checked."))
             )
+            if step.status == "undecided" and (stated := value(link.right, {})):
+                self.unmatched[stated] = step
         elif (unknown := self.letters.unknown(link.left, link.right)) and not (
             context.open and is_probabilistic(link.left, link.right)
         ):
@@ -181,7 +185,7 @@ class Judge(Working):
     def _comparison(self, work: Judged, link: Relation, step: CheckedStep) -> None:
         facts, (left, op, right) = self.facts, link
         a, b = facts.constant(left), facts.constant(right)
-        if link in facts.givens or ((a is None or b is None) and _is_side_condition(link)):
+        if link in facts.givens or ((a is None or b is None) and is_side_condition(link)):
             return
         true: bool | None
         if op == "propto" and not is_probabilistic(right):
@@ -289,8 +293,9 @@ class Judge(Working):
         for index in (at, 0) if at == 1 else (at,):
             following = sides[index + 1 : index + 3]
             readings = []
-            # If the next side has this one's value as it stands, the writer meant it as it stands.
-            if not (index and following and self.beliefs.agree(sides[index], following[0], self.facts)):
+            # If the next clear side has this one's value as it stands, the writer meant it as it stands.
+            clear = next((side for side, shown in zip(sides[index + 1 :], written[index + 1 :]) if not shown.others), None)
+            if not (index and clear and self.beliefs.agree(sides[index], clear, self.facts)):
                 note = "The denominator needs brackets; it was read with them."
                 readings = [(other, note) for other in written[index].others]
             percent = any(isinstance(side, Number) and side.text.endswith("%") for side in following)
@@ -310,6 +315,9 @@ class Judge(Working):
     def _wrong(self, work: Judged, link: Relation, before: Formula | None, step: CheckedStep) -> None:
         facts, beliefs, restore, lead = self.facts, self.beliefs, self.context.restore, work.chain.lead
         if unsure(self, link, step):
+            return
+        if before is not None and not has_terms(before) and not work.steps and _WHAT_IF.search(lead):
+            step.status = "denied"
             return
         if is_probabilistic(link.left) and is_probabilistic(link.right) and not work.steps:
             if _DENIED.search(lead) or (self.deciding and (_DOUBTED.search(lead) or len(work.sides) == 2)):
@@ -340,6 +348,12 @@ class Judge(Working):
         if diagnosis.miscopied:
             beliefs.mend(*diagnosis.miscopied, step.line)
         work.origin = step.line
+        if diagnosis.miscopied and (source := self.unmatched.pop(diagnosis.miscopied[0], None)):
+            # Where the number is used shows what the unmatched name was meant to be.
+            source.status, source.mistake = "wrong", step.mistake
+            source.message = (f"On line {step.line} this value is used again: ", *step.message)
+            step.status, step.mistake, step.correction, work.origin = "ok", None, (), source.line
+            beliefs.mend(*diagnosis.miscopied, source.line)
 
     def _remember(self, work: Judged) -> None:
         facts, beliefs, sides = self.facts, self.beliefs, work.sides
@@ -367,7 +381,7 @@ class Judge(Working):
                 beliefs.note_rounding(side, head, facts)
 
 
-def _is_side_condition(link: Relation) -> bool:
+def is_side_condition(link: Relation) -> bool:
     """P(B) > 0 and its like, which any proof may ask for."""
     low, op, high = link.mirrored() if link.op == ">" else link
     return (op == "<" and (low == ZERO or (high == ONE and isinstance(low, Prob))) or op == "!=" and high == ZERO) and (

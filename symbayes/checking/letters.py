@@ -18,6 +18,9 @@ class Letters:
         self.problems = facts.parameters
         self.bound: dict[str, Formula] = dict(facts.problem.settings)
         self.solved: set[str] = set()
+        claims = [question.claim for question in facts.problem.questions]
+        if len(claims) == 1 and isinstance(claim := claims[0], tuple) and len(claim) == 1 and claim[0].op == "=":
+            self.bound |= {"LHS": claim[0].left, "RHS": claim[0].right}
 
     def unknown(self, *formulas: Formula) -> list[str]:
         found = terms(*formulas).items()

@@ -21,6 +21,7 @@ _MEANINGS = {
     **dict.fromkeys(("healthy", "well", "uninfected"), "-disease"),
     **dict.fromkeys(("faulty", "defective", "defect", "broken", "bad"), "faulty"),
     **dict.fromkeys(("good", "working", "ok"), "-faulty"),
+    **dict.fromkeys(("biased", "unfair", "loaded", "trick"), "-fair"),
     **{"tails": "-heads", "tail": "-heads", "head": "heads", "female": "-male", "woman": "-male", "man": "male"},
     **{"innocent": "-guilty", "ham": "-spam", "fail": "-pass", "fails": "-pass", "lose": "-wins", "win": "wins", "dry": "-rain"},
     **{"first": "1", "second": "2", "third": "3", "fourth": "4", "one": "1", "two": "2", "three": "3"},

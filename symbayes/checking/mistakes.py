@@ -15,6 +15,7 @@ from .facts import Facts
 from .rules import by_independence, forms
 
 Splits = Sequence[tuple[Event, ...]]
+SEARCHED = 250  # confusions times terms, past which no deeper ones are looked for
 
 
 @dataclass(frozen=True)
@@ -253,6 +254,8 @@ def confusions(formula: Formula, facts: Facts, near: Sequence[Formula] = (), dep
                     ways = [form for rule, form in forms(term, facts, near) if rule in _WAYS[min(reached, 1)]]
                     following += [substitute(current, {key: form}) for form in ways]
         level = following[:12]
+        if len(found) * len(terms(formula)) > SEARCHED:
+            break
     return found
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..core import limits
-from ..core.events import Compare, Event, Name, Not, map_event, name_key, negate
+from ..core.events import And, Compare, Event, Name, Not, Or, map_event, name_key, negate
 from ..core.formulas import Formula, Prob, Relation, map_events, terms
 from ..core.printing import Printer, plain
 from ..read.formulas import scope_of
@@ -38,6 +38,9 @@ class Vocabulary:
         self.meanings = {event: Printer().prose(words) for event, words in problem.descriptions.items()}
         # A plain event stands for its complement too.
         self.events = [event for event in self.outcomes if isinstance(event, Name | Compare)][:60]
+        # A writer may give one name to all the evidence, such as HH.
+        asked = [event for question in problem.questions for event in question.events()]
+        self.compounds = list(dict.fromkeys([event for event in asked if isinstance(event, And | Or) and event.parts]))[:4]
 
     def knows(self, atom: Name | Compare) -> bool:
         if isinstance(atom, Name):
@@ -62,6 +65,8 @@ class Vocabulary:
                 score = max(score, -likeness(name, description, names, self.meanings.get(other, "")), key=abs)
             found[event] = max(found.get(event, 0), max(score, -0.3 * score) + 0.9 * (own == event))
             found[other] = max(found.get(other, -1), max(-score, 0.3 * score) + 0.9 * (own == other) - 0.03 * (len(rivals) > 2))
+        for whole in self.compounds if own is None else ():
+            found[whole] = max(max(found.get(part, 0) for part in whole.parts) - 2 * TIE, 0) if len(name) > 1 else -2 * TIE
         return sorted(((score, event) for event, score in found.items()), key=lambda each: -each[0])
 
 
@@ -157,7 +162,8 @@ class Matcher:
         for other, meant in match.items():
             if other == key:
                 continue
-            if other in self.within[key] and not self.facts.apart(event, meant) and len(self.facts.rivals(event)) == 2:
+            simple = not isinstance(event, Or) and not isinstance(meant, Or)
+            if other in self.within[key] and simple and not self.facts.apart(event, meant) and len(self.facts.rivals(event)) == 2:
                 return None
             if meant == event and not akin(key.casefold(), other.casefold()):
                 if other in self.beside[key]:

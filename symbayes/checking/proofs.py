@@ -8,10 +8,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import reduce
 
-from ..core.events import conjuncts
-from ..core.formulas import Add, Contrast, Div, Formula, Mul, Neg, Pow, Prob, Relation, Term, equation, minus, terms
-from ..core.problem import Independent, Prose
+from ..core.events import SURE, conjuncts
+from ..core.formulas import (
+    ONE,
+    ZERO,
+    Add,
+    Contrast,
+    Div,
+    Formula,
+    Mul,
+    Neg,
+    Pow,
+    Prob,
+    Relation,
+    Term,
+    equation,
+    minus,
+    substitute,
+    terms,
+)
+from ..core.problem import Independent, Network, Problem, Prose
 from .facts import Facts, Point, value
 from .rules import by_algebra, by_independence, forms, name_rule
 from .working import EQUALITIES, Working
@@ -102,9 +120,46 @@ def proof_outcome(ways: list[Relation], judge: Working) -> tuple[str, Prose]:
     return "missing" if best == "asserted" else best, (notes[best],) if best in notes else ()
 
 
+def _is_one_step(goal: Relation, lines: list[Relation], facts: Facts) -> bool:
+    """Whether nothing could stand between the claim and the givens that the writer cites."""
+    left, op, right = goal
+    if op != "=":
+        return False
+    if isinstance(left, Prob) and right in (ZERO, ONE):
+        general = Facts(Problem())
+        nulls = [line for line in lines if line in facts.givens and line.right in (ZERO, ONE)]
+        return bool(reduce(Facts.assuming, nulls[:3], general).entails(goal))
+    if facts.problem.all(Network) and isinstance(left, Prob) and left.given is SURE:
+        parts = {part.key for part in conjuncts(left.event)}
+        children = {child.key for network in facts.problem.all(Network) for _, child in network.edges}
+        return parts.isdisjoint(children) and any(form == right for _, form in by_independence(left))
+    gap = minus(left, right)
+    stated = [line for line in lines if line.op == "=" and _is_given(line, facts)]
+    return any(line != goal and by_algebra(minus(line.left, line.right), gap) for line in stated)
+
+
+def _is_given(line: Relation, facts: Facts) -> bool:
+    return line in facts.givens or (isinstance(line.left, Term) and _is_stated(line.left, facts))
+
+
+def _uses(goal: Relation, line: Relation) -> bool:
+    """The line puts one side of the claim for the other, within a larger formula."""
+    change = {goal.left.key: goal.right}
+    return goal.left not in (line.left, line.right) and substitute(line.left, change) == substitute(line.right, change)
+
+
+def _drops_a_factor(goal: Relation, line: Relation) -> bool:
+    """The line is the claim with its denominator."""
+    return line.op == "=" and isinstance(line.right, Div) and by_algebra(line.right.parts[0], goal.right)
+
+
 def _proves(lines: list[Relation], goal: Relation, facts: Facts) -> str:
     sides = [side for line in lines for side in (line.left, line.right)]
     reached = all(any(by_algebra(end, side) for side in sides) for end in (goal.left, goal.right))
+    if reached and goal in lines and _is_one_step(goal, lines, facts):
+        return "right"
+    if goal.op == "propto" and reached and any(_drops_a_factor(goal, line) for line in lines):
+        return "right"
     if goal.op not in EQUALITIES:
         restated = [line for line in lines if line not in (goal, goal.mirrored()) and line not in facts.givens]
         ordered = goal.op in ("!=", "propto") or any(line.op not in EQUALITIES for line in lines) or not terms(goal.right)
@@ -135,7 +190,12 @@ def _proves(lines: list[Relation], goal: Relation, facts: Facts) -> str:
         return "right"
     concluded = bool(equations) and restates(equations[-1])
     if said and concluded:
-        return "right" if spans([*said, *others(routine + definitions)], wanted) else "unclear"
+        if spans([*said, *others(routine + definitions)], wanted):
+            return "right"
+        if any(_uses(goal, line) for line in restated[:-1]):
+            return "asserted"
+        if not all(spans(others(routine), vector) for vector in said):
+            return "unclear"
     if len(lines) > len(equations) and equations and restates(equations[-1]):
         return "unclear"  # by inequalities
     rearranged = len({repr(line) for line in restated}) > 1 and {restated[-1].left.key, restated[-1].right.key} == {

@@ -86,7 +86,8 @@ def name_rule(link: Relation, facts: Facts) -> str | None:
         return "substitution" if is_probabilistic(left, right) else "algebra" if has_terms(left) else "arithmetic"
     if not is_probabilistic(right):
         return "substitution" if is_probabilistic(left) else "algebra"
-    return facts.remember(("rule", left.key, right.key), lambda: _symbolic_rule(left, right, facts), general=True)
+    key = ("rule", left.key, right.key, *terms(left, right))
+    return facts.remember(key, lambda: _symbolic_rule(left, right, facts), general=True)
 
 
 def _symbolic_rule(left: Formula, right: Formula, facts: Facts) -> str | None:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from ..core.errors import OverBudget
-from ..core.formulas import Call, Density, Moment, terms
+from ..core.formulas import Call, Density, Indexed, Moment, Parameter, terms
 from ..read.chains import Chain, Unreadable
 from ..read.homework import Homework, Section
 from .exercise import Exercise
@@ -43,6 +43,17 @@ def _speaks_of_distributions(sections: Sequence[Section]) -> bool:
     return named or any(isinstance(term, Density | Moment) for term in terms(*sides).values())
 
 
+def _is_beside_the_point(step: CheckedStep, exercise: Exercise) -> bool:
+    """An integral or a series with no probability in it. In a problem about events, so is a density or a mean."""
+    if step.status != "undecided" or not step.relation:
+        return False
+    found = terms(step.relation.left, step.relation.right).values()
+    kinds = Indexed if exercise.open else Indexed | Density | Moment
+    bodies = [term.body for term in found if isinstance(term, Indexed)]
+    inside = [term for term in (*found, *terms(*bodies).values()) if not isinstance(term, Parameter)]
+    return bool(inside) and all(isinstance(term, kinds) for term in inside)
+
+
 def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Homework) -> Part:
     judge.deciding = any(question.kind == "decide" for question in exercise.questions)
     # Arithmetic with no probability in it belongs to the work if its result is used later.
@@ -57,6 +68,8 @@ def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Ho
         densities = DensityJudge(judge)
         judge_chain, answered = densities.steps, partial(densities.outcome, sections=sections)
     written = [step for section in sections for item in section.items for step in _steps(item, judge_chain)]
+    if not exercise.has_distributions:
+        written = [step for step in written if not _is_beside_the_point(step, exercise)]
     outcomes = [answered(question) for question in exercise.questions]
     steps = written + [each.step for each in outcomes if each.step]
     notes = judge.notes + [judge.context.restore(each.note) for each in outcomes if each.note]

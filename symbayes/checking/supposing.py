@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 from functools import reduce
+from itertools import permutations
 
 from ..core.events import SURE, Event
-from ..core.formulas import Count, Formula, Number, Parameter, Prob, Relation, Term, equation, events_of, terms, walk
+from ..core.formulas import ZERO, Count, Formula, Number, Parameter, Prob, Relation, Term, equation, events_of, terms, walk
+from ..read.events import is_short
 from ..read.sums import atoms
 from .beliefs import Beliefs
 from .diagnosis import confusion_in, same_terms_as_a_rule
 from .facts import Facts, has_terms, is_probabilistic, numbers, value
+from .mistakes import confusions
 from .report import CheckedStep
 from .rounding import is_decimal, is_plain_value, lone, precision
 from .working import Judged, Working
@@ -139,16 +142,31 @@ def suppose(state: Working, work: Judged, link: Relation, step: CheckedStep) -> 
         if standing == "undecided":
             step.status, step.message = standing, ("This is not true in general, and nothing stated makes it true.",)
             return adopt(state, relation)
+    elif state.context.open and _is_a_mistake_in_numbers(state, link):
+        return False
     if work.origin:
         step.status = "ok"
         return True
     return adopt(state, relation)
 
 
+def _is_a_mistake_in_numbers(state: Working, link: Relation) -> bool:
+    """P(A ∩ B) = 0.3 × 0.6, with the very values of P(A) and P(B). Events named in words may have a logic of their own."""
+    left, _, right = link
+    if not isinstance(left, Prob) or is_plain_value(right) or not all(is_short(atom.key) for atom in atoms(left)):
+        return False
+    return any(
+        state.facts.with_numbers(each.taken) == right
+        and not (each.mistake.licence and state.context.assumes(each.mistake.licence))
+        for each in confusions(left, state.facts, depth=0)
+        if each.mistake.licence or each.mistake.id == "unweighted-sum"
+    )
+
+
 def _keeps_known_values(state: Working, left: Formula, right: Formula) -> bool:
     """Where numbers are put for terms one by one, those that have values must be among them."""
     wanted = [node for node in walk(left) if isinstance(node, Term) and node.key not in terms(right)]
-    if sum(map(is_plain_value, walk(right))) < len(wanted):
+    if sum(map(is_plain_value, walk(right))) < len(wanted) or (len(wanted) > 1 and is_plain_value(right)):
         return True
     put = [node for node in walk(right) if not has_terms(node)]
     known = [Number(found) for term in wanted if (found := state.facts.fixed(term))]
@@ -159,6 +177,10 @@ def _standing(state: Working, work: Judged, link: Relation) -> str:
     """Of a relation between probabilities that is no identity: "given", "wrong" or "undecided"."""
     (left, _, right), assumes = link, state.context.assumes
     bare = isinstance(left, Prob) and isinstance(right, Prob)
+    if assumes("subset"):
+        pairs = permutations(list(dict.fromkeys(atoms(left, right)))[:3], 2)
+        if any(state.facts.assuming(equation(Prob(a & ~b), ZERO)).equal(left, right) for a, b in pairs):
+            return "given"
     if found := confusion_in(left, right, state.facts, state.beliefs):
         if found.mistake.licence and assumes(found.mistake.licence):
             return "given"

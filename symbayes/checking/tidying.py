@@ -23,23 +23,27 @@ from ..core.formulas import (
     map_events,
     map_terms,
     terms,
+    total,
     walk,
     written_out,
 )
 from ..core.printing import plain
 from ..read.chains import Chain
+from ..read.homework import Section
 from ..read.names import run_together
 from ..read.sums import atoms, resolved
 from .facts import value
 from .likeness import opposite, signed_stem
-from .names import Vocabulary
+from .names import Vocabulary, renamed
 
 INDICES = "ijk"
 ANY_NUMBER = 3  # of cases, where the writer speaks of n
 
 
 class Tidier:
-    def __init__(self, formulas: Sequence[Formula], vocabulary: Vocabulary, describe: Callable[[str], str]) -> None:
+    def __init__(
+        self, formulas: Sequence[Formula], vocabulary: Vocabulary, describe: Callable[[str], str], sections: Sequence[Section]
+    ) -> None:
         self.vocabulary, self.describe = vocabulary, describe
         found = {atom.key: atom for atom in atoms(*formulas)}
         self.known = found.keys() | vocabulary.own.keys()
@@ -51,9 +55,18 @@ class Tidier:
         for key, atom in found.items():
             if atom == background:
                 self.changes[key] = SURE
-            elif isinstance(atom, Name) and len(key) > 1 and key not in vocabulary.own:
-                self.changes |= self._parts(atom)
+            elif isinstance(atom, Name) and key not in vocabulary.own:
+                self.changes |= self._defined(atom, sections[:20]) or (self._parts(atom) if len(key) > 1 else {})
         self.needed = bool(self.changes) or any(not vocabulary.knows(atom) for atom in found.values())
+
+    def _defined(self, atom: Name, sections: Sequence[Section]) -> dict[str, Event]:
+        """C = A ∪ B, where A and B are in use."""
+        for section in sections:
+            if (event := section.definition(atom.name)) is not None:
+                keys = {each.key for each in atoms(Prob(event))}
+                if keys and keys <= self.known - self.changes.keys() - {atom.key}:
+                    return {atom.key: event}
+        return {}
 
     def _parts(self, atom: Name) -> dict[str, Event]:
         """AB is an intersection and AUB a union, unless the writer defines the name."""
@@ -107,9 +120,17 @@ class Tidier:
         if isinstance(result, Indexed):
             names = [atom.name for atom in atoms(term.body) if isinstance(atom, Name) and atom.name.endswith("_" + term.index)]
             if not names or len(self.summed) > 20:
-                return term
+                return self._over_cases(term)
             result = written_out(term, map(Number, self._numbers(names[0].rpartition("_")[0])))
         return map_terms(result, self._written_out)
+
+    def _over_cases(self, term: Indexed) -> Formula:
+        """The index is itself the event, as in the sum over h of P(E | h) P(h)."""
+        facts = self.vocabulary.facts
+        several = [cases for variable in facts.variables if len(cases := facts.logic.outcomes[variable]) > 2]
+        if len(several) != 1 or term.kind != "sum" or Name(term.index) not in atoms(term.body):
+            return term
+        return total(renamed(term.body, {term.index: case}) for case in several[0])
 
     def families(self) -> list[tuple[Event, ...]]:
         return [tuple(Name(f"{stem}_{number}") for number in numbers) for stem, numbers in self.summed.items()]

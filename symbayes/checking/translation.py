@@ -28,7 +28,7 @@ class Translation:
         self.exercise, self.sections = exercise, sections
         self.describe = cache(lambda name: next(filter(None, (each.description(name) for each in (*sections, opening))), ""))
         self.chains = [chain for section in sections for chain in section.chains]
-        self.tidy = Tidier(sides_of(self.chains), exercise.vocabulary, self.describe)
+        self.tidy = Tidier(sides_of(self.chains), exercise.vocabulary, self.describe, sections)
         self.tidied = {id(formula): self.tidy(formula) for formula in sides_of(self.chains)}
         self.lines = [[self.tidied[id(side.formula)] for side in chain.sides] for chain in self.chains]
         self.names = {atom.key: atom for atom in atoms(*self.tidied.values())}
@@ -92,7 +92,8 @@ class Translation:
         changes = {key: event for key, event in match.items() if event.key != key}
         # A name of the problem's that the writer uses for something else must not be taken for the problem's.
         changes |= {key: Name(f"own {key}") for key in loose if key in vocabulary.own}
-        back = self._inverse(changes)
+        # H_1 and H1 are one name, which is remembered as its first writer spelled it.
+        back = {key: name for key, name in self.names.items() if key[-1].isdigit()} | self._inverse(changes)
 
         def prepare(formula: Formula) -> Formula:
             formula = self.tidied.get(id(formula)) or self.tidy(formula)

@@ -56,6 +56,7 @@ class Working:
         self.judged: list[Judged] = []
         self.latest: dict[str, Formula] = {}  # what each left side was last said to equal
         self.seen: set[Fraction] = set()  # the numbers of the probability work so far
+        self.unmatched: dict[Fraction, CheckedStep] = {}  # the values stated for names that match nothing
         self.notes: list[Prose] = []
 
     def note(self, *prose: str | Formula) -> None:

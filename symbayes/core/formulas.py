@@ -312,14 +312,16 @@ def walk(formula: Formula) -> Iterator[Formula]:
 def terms(*formulas: Formula) -> dict[str, Term]:
     """The distinct terms by key, in written order."""
     found: dict[str, Term] = {}
-    stack = list(reversed(formulas))
-    while stack:
-        node = stack.pop()
-        if node.parts:
-            stack.extend(reversed(node.parts))
-        elif isinstance(node, Term):
-            found.setdefault(node.key, node)
+    _gather(formulas, found)
     return found
+
+
+def _gather(nodes: tuple[Formula, ...], found: dict[str, Term]) -> None:
+    for node in nodes:
+        if node.parts:
+            _gather(node.parts, found)
+        elif isinstance(node, Term) and node.key not in found:
+            found[node.key] = node
 
 
 def map_terms(formula: Formula, change: Callable[[Term], Formula]) -> Formula:

@@ -9,7 +9,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from .events import SURE, Compare, Event, Name, both, either, negate, tally
-from .formulas import ZERO, Call, Formula, Number, Parameter, Prob, Relation, equation, events_of
+from .formulas import ZERO, Call, Density, Formula, Moment, Number, Parameter, Prob, Relation, equation, events_of, terms
 
 # A sentence: words, with mathematics between them that each format sets in its own way.
 Prose = tuple["str | Formula | Relation | Event", ...]
@@ -179,3 +179,8 @@ class Problem:
 
     def all(self, kind: type[S]) -> list[S]:
         return [statement for statement in self.statements if isinstance(statement, kind)]
+
+    def has_distributions(self) -> bool:
+        sides = [side for given in self.all(Given) for side in (given.relation.left, given.relation.right)]
+        found = terms(*sides, *[formula for question in self.questions for formula in question.formulas()])
+        return bool(self.all(Law)) or any(isinstance(term, Density | Moment) for term in found.values())

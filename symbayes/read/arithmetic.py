@@ -99,7 +99,7 @@ class Parser(EventParser):
         factors = [self._fraction()]
         while True:
             kind = self.token.kind
-            if kind == "*" or (kind == "word" and self.is_times()):
+            if kind == "*" or (kind in ("word", ".") and self.is_times()):
                 self.take()
                 factors.append(self._fraction())
             elif kind == "/":

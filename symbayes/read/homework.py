@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from ..core import limits
-from ..core.errors import InputError
+from ..core.errors import InputError, OverBudget
+from ..core.events import Compare, Event, Name
 from .chains import Chain, ChainReader, Unreadable
 from .cursor import Scope, comma_style
 from .files import with_plain_lines
+from .formulas import read_event
 from .markup import clean
 
 _QUESTION = (
@@ -28,6 +32,7 @@ _WITHIN = re.compile(r"\W*(?:step|part|solution|answer|given|result|conclusion|p
 _ASSUMPTIONS = {
     "independent": r"independen(?:t|ce)|indép|unabhängig|independiente|indipendent|独立|независим|\\(?:perp|indep)|[⊥⟂⫫]",
     "exclusive": r"disjoint|exclusive|incompatible|disjunkt|excluyente|互斥|несовмест|\\(?:emptyset|varnothing)|∅",
+    "subset": r"subset|contained in|[⊂⊆]",
 }
 _DEFINES = r"(?:=|:|–|—|-|\b(?:be|is|means?|denotes?|represents?|stands? for|for)\b)"
 
@@ -54,17 +59,28 @@ class Section:
         )
 
     def assumes(self, kind: str) -> bool:
-        """Whether the writer says that some events are "independent" or "exclusive"."""
+        """Whether the writer says that some events are "independent" or "exclusive", or that one is a "subset"."""
         found = re.finditer(rf"(\b(?:not|n't|non)\W+(?:\w+ )?)?(?:{_ASSUMPTIONS[kind]})", self.text, re.IGNORECASE)
         return any(not each[1] for each in found)
+
+    def definition(self, name: str) -> Event | None:
+        """The event that the writer builds from others and gives this name to, as in C = A ∪ B."""
+        name = re.escape(name)
+        pattern = rf"{name}(?<![\w|(\\]{name})(?:\$| *&)? *:?= *\$?([^$=,.;\n]{{2,60}}?) *(?:[$,.;\n]|\\\\|\\[\])]|\Z)"
+        for found in islice(re.finditer(pattern, self.text), 4):
+            with suppress(InputError, OverBudget):
+                if not isinstance(event := read_event(found[1]), Name | Compare):
+                    return event
+        return None
 
     def description(self, name: str) -> str:
         """What the writer says that a name means."""
         name = re.escape(name.replace("_", ""))
-        start = rf"(?<![\w|'])(?<![Pr]\(){name}"
+        start = rf"{name}(?<![\w|']{name})(?<![Pr]\({name})"  # a pattern that starts with a literal is found quickly
         end = rf"(?=[,.;\n=]|$|\band\b|\b[A-Z]\w? *{_DEFINES})"
         found = re.search(rf"{start}[ \t]*{_DEFINES}[ \t]*(?!Pr?\b)([\"“'(]?[^\W\d][^\n,.;=]{{2,100}}?){end}", self.words)
-        found = found or re.search(rf"((?:\w\w+ ){{1,3}})\( *{name} *\)", self.words)
+        if not found and " (" in self.words:
+            found = re.search(rf"\b((?:\w\w+ ){{1,3}})\( *{name} *\)", self.words)
         return found[1].strip() if found else ""
 
 

@@ -11,7 +11,7 @@ from .tokens import Token, tokenize
 NONE, CUT, WRAP, BREAK = range(4)
 _REMARK = re.compile(
     r"(?!Pr|exp|log|sum|odds|sqrt|ln\b)"
-    r"(?:\(\d+\)|[a-zA-Z][a-z]+\b)(?:[^=≈%\n]|=(?=[^()\n]*\))){0,200}$",
+    r"(?:\(\d+\)|(?:\d+:? )?[a-zA-Z][a-z]+\b)(?:[^=≈%\n]|=(?=[^()\n]*\))){0,200}$",
     re.MULTILINE,
 )
 # A dollar before a digit is money, unless another closes it on its line.
@@ -66,10 +66,16 @@ def flowing(text: str) -> list[Token]:
 
 def _starts_remark(token: Token, text: str) -> bool:
     """Words set off to the right of a formula, in plain text."""
-    if token.start < 3 or text[token.start - 3 : token.start] != "   " or not _REMARK.match(text, token.start):
+    if not text.endswith("   ", 0, token.start):
         return False
     line = text[text.rfind("\n", max(token.start - 300, 0), token.start) + 1 : token.start][-300:]
-    return bool(re.search(r"[\d)] +$", line)) or (len(line) > 30 and line.isspace())
+    if not (re.search(r"[\d)⁰¹²³⁴-⁹α-ω] +$", line) or (len(line) > 30 and line.isspace())):
+        return False
+    # What stands under a remark is more of it.
+    start = token.start - len(line)
+    above = text[text.rfind("\n", max(start - 300, 0), max(start - 1, 0)) + 1 : start]
+    under = len(line) > 30 and above.endswith("   ", 0, len(line)) and _REMARK.match(above, len(line)) and token.kind != "="
+    return bool(under or _REMARK.match(text, token.start))
 
 
 def _joins_events(before: list[Token]) -> bool:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..core.formulas import Div, Formula, Number, Parameter, product
+from ..core.errors import InputError
+from ..core.events import Event, Name
+from ..core.formulas import Call, Count, Div, Formula, Number, Parameter, Prob, product
 from ..core.latex import GREEK
 from ..core.numbers import constant
 from .arithmetic import FACTORS, HEADS, Parser
@@ -17,6 +20,9 @@ from .spellings import DISTRIBUTIONS, FUNCTIONS, OPERATORS, PROBABILITIES, RELAT
 from .tokens import Token
 
 BLANK = Parameter("?")  # a value that the writer has not yet worked out, or refers to by its line
+_LETTERS = re.compile(r"[A-TV-Z](?:_?\d+)?")  # U may be a union
+_COMPLEMENTS = ("'", "^", "complement")
+_DECORATIONS = ("\\hat", "\\widehat", '"', "“")
 
 
 @dataclass(slots=True)
@@ -82,7 +88,9 @@ class LenientParser(Parser):
                 and (after.kind != "word" or after.gap or self.is_symbol(1) or self.is_head(1))
                 and after.kind not in (".", "-")
             )
-            beside = beside or self.glued() or (token.maths and not token.gap) or self.peek().kind in OPERATORS | {")", "="}
+            beside = (
+                beside or self.glued() or (token.maths and not token.gap) or self.peek().kind in OPERATORS | {")", "=", "raised"}
+            )
             return beside and self.is_symbol() and not (self.sides and not self.glued() and self.peek().kind == "=" and token.gap)
         if token.kind in ("(", "{"):
             return not self._is_aside(before)
@@ -180,11 +188,31 @@ class LenientParser(Parser):
             token.kind == "-" and after.text in ("a", "A", "I") and self.peek(2).kind == "word" and not self.peek(2).gap
         ):
             return False
+        if token.kind == "-" and self._is_comment():
+            return False
         if token.gap == BREAK and token.kind == "-":
             return (token.maths or self.text.endswith(" " * 8, 0, token.start)) and not self._ends_in_relation()
         return True
 
+    def _is_comment(self) -> bool:
+        """The dash of `= 0.08 - 8% of people`."""
+        after = self.peek(2 + (self.peek(2).kind == "percent"))
+        worded = self.peek().kind == "number" and after.kind == "word" and len(after.text) > 1 and not after.gap
+        alone = self.at == self.first + 1 and self.peek(-1).text != "1" and bool(self.sides)
+        return worded and alone and not self.glued() and not self.token.maths and not self._ends_in_relation()
+
+    def _is_dot_product(self) -> bool:
+        """P(A).P(B) or 0.3 . 0.5, as against the end of a sentence."""
+        before, after = self.peek(-1), self.peek()
+        if self.in_event or self.token.gap or after.gap or self.glued() > self.glued(1) and not self.token.maths:
+            return False
+        if self.is_head(1):
+            return before.kind != "number" or self.peek(self.closer(2) + 1).kind not in RELATIONS
+        return after.kind in ("number", "frac") or (after.kind == "(" and self.peek(2).kind in ("number", "frac"))
+
     def is_times(self) -> bool:
+        if self.token.kind == ".":
+            return self._is_dot_product()
         return self.token.gap < BREAK and (self.token.text == "times" and self.peek().kind == "number" or super().is_times())
 
     def is_factorial(self, base: Formula) -> bool:
@@ -236,6 +264,80 @@ class LenientParser(Parser):
         alone = self.peek(-1).kind not in (")", "number") and self.peek(3).kind not in ("(", "number")
         return alone and tag.search(self.text, max(self.token.start - 3000, 0), self.peek(-1).start) is not None
 
+    def _atom(self) -> Event:
+        """A sign of complement belongs to one letter of AB, if those letters are events."""
+        token = self.token
+        if token.text in _DECORATIONS and self.peek().kind == "word":
+            return self._decorated()
+        before, after = self.peek(-1).kind in ("not", "~", "!"), self.peek().kind in _COMPLEMENTS
+        if (before or after) and token.kind == "word" and not token.braced:
+            letters = _LETTERS.findall(token.text)
+            if re.fullmatch("[A-Z][Un][A-Z]", token.text):
+                self._spell_out(list(token.text))
+            elif "".join(letters) == token.text and len(set(letters)) == len(letters) > 1:
+                near = self.text[max(token.start - 2000, 0) : token.start + 2000]
+                alone = [re.search(rf"(?<![\w\\]){re.escape(letter)}(?![\w(])", near) for letter in letters]
+                if all(alone) or (after and any(alone)):
+                    self._spell_out(letters)
+        return super()._atom()
+
+    def _spell_out(self, letters: list[str]) -> None:
+        start = self.at
+        for letter in letters[:-1]:
+            self.split(len(letter))
+            self.take()
+        self.go(start)
+
+    def _complements(self, event: Event) -> Event:
+        """What is left of AUB' or A'UB starts with the sign. So does A\\B."""
+        event = super()._complements(event)
+        token = self.token
+        if self.glued() and re.fullmatch("[Un][A-Z]", token.text):
+            self.split(1)
+        elif token.kind == "command" and re.fullmatch(r"\\[A-Z]", token.text):
+            self.split(1)
+            token.kind = "setminus"
+        return event
+
+    def _decorated(self) -> Event:
+        """B with a hat, or in quotation marks, is another event than B: that B is reported."""
+        mark = self.take()
+        name = self.phrase()
+        if self.token.text in ('"', "”") and mark.kind != "command":
+            self.take()
+        return self.named(f"said {name}" if len(name) < 3 else name, mark)
+
+    def starts_event(self, ahead: int = 0) -> bool:
+        return super().starts_event(ahead) or (self.peek(ahead).text in _DECORATIONS and self.peek(ahead + 1).kind == "word")
+
+    def _sign(self) -> str:
+        """T^+_1 is T_1^+."""
+        sign = super()._sign()
+        return self.take().text.strip("{}").replace("{", "") + sign if sign and self.token.kind == "subscript" else sign
+
+    def more_events(self, first: Event) -> list[Event]:
+        """The +, + of P(D | +, +) is two results, and so an event of its own."""
+        parts = super().more_events(first)
+        return [Name(first.name * len(parts))] if isinstance(first, Name) and set(parts) == {first} else parts
+
+    def _size(self) -> Count | None:
+        """In a chain about probabilities, |A| and #(A) are counts."""
+        start, bars = self.at, self.token.kind == "|"
+        if not self.sides or not isinstance(self.sides[0].formula, Prob | Count):
+            return None
+        self.take()
+        with suppress(InputError):
+            self.in_event = True
+            if self.token.kind != "number" and not self.is_head():
+                bracketed = self.token.kind in ("(", "{")
+                event = self.event() if bars else self._bracketed() if bracketed else self.named(self.token.text, self.take())
+                if not bars or self.accept("|"):
+                    self.in_event = False
+                    return Count(event)
+        self.in_event = False
+        self.go(start)
+        return None
+
     def primary(self) -> Formula:
         token = self.token
         if token.kind == "?":
@@ -245,6 +347,8 @@ class LenientParser(Parser):
         if token.text == "(" and self.peek().text.isdigit() and self.peek(2).text == ")" and self._is_line_number():
             self.go(self.at + 3)
             return BLANK
+        if (token.kind == "|" or token.text in ("#", "\\#")) and not self.in_event and (size := self._size()):
+            return size
         if token.kind == "word" and not self.in_event and not self.is_head():
             self._respell()
             if not self.is_symbol() and self.peek().kind == "word" and not self.peek().gap and not self.is_head(1):
@@ -254,6 +358,9 @@ class LenientParser(Parser):
                 return self.parameter(self.take())
         formula = super().primary()
         if token.kind == "number":
+            if token.text.isdigit() and self.glued() and (chosen := re.fullmatch(r"C_?(\d{1,4})", self.token.text)):
+                self.take()
+                return Call("binomial", formula, Number(int(chosen[1])))
             if self.token.kind == "number" and self.glued():
                 self.fail("the number has two decimal points", token=token)
             if self.token.kind in ("...", "..") and not self.token.gap and self.peek(-1).kind == "number":
