@@ -100,7 +100,7 @@ if __name__ == "__main__":
         try:
             outcome(seed)
         except Exception:
-            print(seed, "FAILED", *traceback.format_exc().splitlines()[-4:], sep=" | ", flush=True)
+            print(seed, "FAILED", damaged(seed), *traceback.format_exc().splitlines()[-4:], sep=" | ", flush=True)
         if time.process_time() - start > 3:
-            print(seed, "SLOW", round(time.process_time() - start), flush=True)
+            print(seed, "SLOW", round(time.process_time() - start), damaged(seed), flush=True)
     print("last seed", seed)

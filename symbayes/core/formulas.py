@@ -103,6 +103,18 @@ class Density(Conditional):
     letter = "f"
 
 
+class Subject(Conditional):
+    """theta | data, as it stands before ~. It is the same term as its density."""
+
+    __slots__ = ()
+
+    def __init__(self, of: Conditional) -> None:
+        self.event, self.given, self.key = of.event, of.given, of.key
+
+    def with_events(self, events: Sequence[Event]) -> Term:
+        return Subject(Density(*events))
+
+
 class Count(Term):
     """n(A). The count of the sure event is N."""
 

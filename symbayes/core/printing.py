@@ -139,7 +139,7 @@ class Printer:
         given = term.given if self.notation.background is SURE else both(term.given, self.notation.background)
         if given is not SURE:
             inside += [self.signs["|"], self.event(given, whole=True)]
-        return self.applied(term.letter, self.row(inside)), ATOM
+        return self.applied(term.letter, self.row(inside)) if term.letter else self.row(inside), ATOM
 
     def event(self, event: Event, whole: bool = False) -> str:
         """`whole` says that nothing stands beside it, so it needs no brackets."""

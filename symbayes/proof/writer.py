@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.events import SURE
-from ..core.formulas import Relation
+from ..core.formulas import Conditional, Relation, Subject
 from ..core.problem import Prose
 from .derivation import Section, Step
 from .kernel import Fact, Kernel, Refused
@@ -125,6 +125,8 @@ class Writer:
                 continues = above is not None and (above.sides[0] is first.left or above.sides[0] == first.left)
                 why = tuple([f"({book.numbers[word]})" if isinstance(word, Fact) else word for word in line.why])
                 sides, ops = (first.left, *[fact.right for fact in line.facts]), tuple([fact.op for fact in line.facts])
+                if ops[0] == "~" and isinstance(first.left, Conditional):
+                    sides, continues = (Subject(first.left), *sides[1:]), False
                 steps.append(Step(book.last, sides, ops, line.rule, why, self._uses(line), continues, notation))
                 for fact in line.facts:
                     book.numbers[fact] = book.last

@@ -103,9 +103,10 @@ class Cursor:
         """Cut the current token in two, as TeX does with the 15 of \\frac15."""
         token = self.token
         if len(token.text) > length and not token.braced:
-            rest = token.text[length:]
-            kind = "number" if rest[0] in ".0123456789" else "word"
-            self.tokens.insert(self.at + 1, Token(kind, rest, token.start + length, token.end, token.prose))
+            pieces = re.compile(r"(?P<number>[\d.]+)|(?P<word>.+)").finditer(token.text, length)
+            rest = [Token(m.lastgroup or "", m[0], token.start + m.start(), token.start + m.end(), token.prose) for m in pieces]
+            rest[-1].end = token.end
+            self.tokens[self.at + 1 : self.at + 1] = rest
             token.text, token.end = token.text[:length], token.start + length
 
     def fail(self, message: str, hint: str = "", token: Token | None = None) -> NoReturn:

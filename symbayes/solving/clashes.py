@@ -129,7 +129,9 @@ def _against(others: Worlds, lines: list[int], given: Given) -> list[Prose]:
     words = ("at most ", "less than ") if end is high else ("at least ", "more than ")
     bound = "" if allowed.isolated else words[end.attained is False]
     gap: Prose = ()
-    if term is not relation.left:
+    if isinstance(term, Prob) and term is relation.left and op == "=" and 2 <= stated <= 100:
+        gap = (": if that is a percentage, write it with %",)
+    elif term is not relation.left:
         gap = (", that is, ", Relation(term, op, ZERO))
     elif end.number != stated and isinstance(end.value, Number):
         gap = (": that is ", *figure(problem, abs(stated - end.number)), " too high" if end is high else " too low")

@@ -33,10 +33,10 @@ def figure(problem: Problem, value: Formula | Fraction, about: Fraction | None =
     exact = value if number is None else spelled(number, problem.decimals)
     about = about if number is None else number
     assert isinstance(exact, Formula)
-    if about is None or (isinstance(exact, Number) and (exact.text or about.denominator <= 12)):
+    if about is None or (isinstance(exact, Number) and (exact.text or about.denominator <= 12) and abs(about) < 10**30):
         return (exact,)
     rounded = approximation(about, problem.notation.digits)
-    if about.denominator > 10**15 and number is not None:
+    if max(about.denominator, abs(about) / 10**15) > 10**15 and number is not None:
         return ("about ", rounded)
     return (Relation(exact, "=" if rounded.value == about else "approx", rounded),)
 

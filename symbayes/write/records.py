@@ -10,7 +10,7 @@ from ..core.errors import InputError
 from ..core.formulas import Formula, Number
 from ..core.latex import LatexPrinter
 from ..core.numbers import fraction_text
-from ..core.printing import Printed, Printer
+from ..core.printing import ATOM, Printed, Printer
 from ..core.problem import Problem, Prose
 from ..proof.derivation import Step
 from ..solving.answer import Answer, Example, Solution
@@ -25,15 +25,22 @@ class ExactPrinter(Printer):
         return super().formula(Number(node.value) if isinstance(node, Number) and node.text else node)
 
 
+class ProsePrinter(Printer):
+    """A sentence keeps its percentages."""
+
+    def decimal(self, text: str) -> Printed:
+        return (text, ATOM) if text.endswith("%") else super().decimal(text)
+
+
 class Recorder:
     """One set of printers for a whole solution, as each remembers the terms that it has spelled."""
 
     def __init__(self, problem: Problem) -> None:
         self.plain, self.latex = Printer(problem.notation), LatexPrinter(problem.notation)
-        self.exact = ExactPrinter(problem.notation)
+        self.exact, self.words = ExactPrinter(problem.notation), ProsePrinter(problem.notation)
 
     def sentences(self, sentences: Iterable[Prose]) -> list[str]:
-        return [self.plain.prose(sentence) for sentence in sentences]
+        return [self.words.prose(sentence) for sentence in sentences]
 
     def step(self, step: Step, section: str) -> Record:
         return {
