@@ -152,19 +152,20 @@ class Beliefs:
         if not (is_decimal(number) or written >= 10) or written in facts.given_values or written in exact:
             return None
         digits = precision(number.text)[1]
-        # A given as short as 0.25 is copied, not rounded.
-        worked = exact if digits > 1 else [each for each in exact if 1000 % each.denominator or each not in facts.given_values]
+
+        def near(values: Sequence[Fraction]) -> list[Fraction]:
+            """Within a sum, one digit must be close: 0.2 is no 0.15. And a given as short as 0.25 is copied, not rounded."""
+            close = (each for each in values if 8 * abs(each - written) <= abs(each))
+            return [each for each in close if 1000 % each.denominator or each not in facts.given_values]
+
+        worked = exact if digits > 1 else near(exact)
         if new and (span := hull(number, worked)) and (written not in kept or digits > 1):
             return span
         if written in kept or not is_decimal(number) or written in facts.quantities:
             return None
         if digits > 1:
             return window(number) if new else hull(number, facts.quantities)
-        return (
-            hull(number, [each for each in facts.quantities if each not in facts.given_values or 1000 % each.denominator])
-            if new
-            else None
-        )
+        return hull(number, near(facts.quantities)) if new else None
 
 
 def replaced(formula: Formula, changes: dict[int, Formula]) -> Formula:

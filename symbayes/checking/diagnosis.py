@@ -75,7 +75,9 @@ def confusion_in(left: Formula, right: Formula, facts: Facts, beliefs: Beliefs) 
 
 
 def _valued_confusions(formula: Formula, facts: Facts, near: list[Formula]) -> list[tuple[Confusion, Fraction | None]]:
-    return [(each, facts.constant(each.formula)) for each in confusions(formula, facts, near)]
+    # Where the givens cannot be sampled, each further term costs a decision procedure.
+    depth = 2 if facts.worlds.samples(formula, count=1) else 0
+    return [(each, facts.constant(each.formula)) for each in confusions(formula, facts, near, depth)]
 
 
 def _is_plainest(confusion: Confusion, side: Formula, facts: Facts) -> bool:

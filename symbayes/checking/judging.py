@@ -371,7 +371,8 @@ class Judge(Working):
                 continue
             if isinstance(head, Term):
                 beliefs.hold(head, side, origin)
-            elif len(points := facts.points(head, side)) == 1:
+            # An equation whose left side is known is one to solve for another term.
+            if (not isinstance(head, Term) or head.key in facts.stated) and len(points := facts.points(head, side)) == 1:
                 for key, term in islice(terms(head, side).items(), 8):
                     if key not in facts.stated and (root := solved(equation(head, side), key, points[0])) is not None:
                         beliefs.hold(term, Number(root), origin)
