@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
+
+from processes import symbayes
 
 PROBLEM = "P(D) = 0.27\nP(T | D) = 0.97\nP(T | not D) = 0.165\nfind P(D | T)\n"
 STEPS = r"""We update on the test result.
@@ -49,13 +48,7 @@ def submission(rng: random.Random, a: float = 0.27, b: float = 0.97, c: float = 
 
 
 def process(*arguments: str | Path) -> tuple[float, float]:
-    """Seconds and, for the largest process so far, megabytes."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-c", "from symbayes.cli import main; main()", "check", *map(str, arguments), "--format", "json"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode < 2 and not done.stderr, done.stderr
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, after.ru_maxrss / 1024
+    return symbayes("check", *arguments, "--format", "json")[:2]
 
 
 def measure() -> Iterator[tuple[str, str, str]]:

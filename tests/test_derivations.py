@@ -200,3 +200,9 @@ def test_a_network_whose_zeros_make_some_rows_vacuous():
     solution = solve(f"network {arrows}, B -> H; P(A) = 1; {rows}; P(H|B) = 1; P(H|not B) = 0.3; find P(G, H|C)")
     assert solution[0].exact == sympy.Rational(3, 16)
     assert_steps_hold(solution)
+
+
+def test_unrelated_topics_of_one_file_are_solved_apart():
+    topics = "; ".join(f"P(A{i}) = 0.3; P(B{i}|A{i}) = P(B{i}|not A{i}) + 0.2; P(B{i}) = 0.4" for i in range(20))
+    assert solve(f"{topics}; find P(A7|B7)")[0].exact == sympy.Rational(81, 200)
+    assert solve(f"{topics}; P(A3) = 0.5; find P(A7|B7)")[0].conflict == [10, 61]

@@ -291,3 +291,11 @@ def test_problems_that_do_not_vary_share_one_note():
     problems = [read_problem("P(A) = 0.3\nfind P(not A)", name) for name in ("a.bayes", "b.bayes", "c.bayes")]
     (remark,) = make_handout(problems, format="text", variants=2).remarks
     assert str(remark) == "a.bayes: note: it has no `vary` line, so it is the same in every variant, as are b.bayes, c.bayes"
+
+
+def test_only_a_problem_with_no_vary_line_is_said_to_stay_the_same():
+    varied, fixed = read_problem("vary p: 0.1, 0.3\nP(A) = p\nfind P(not A)", "a"), read_problem("P(A) = 0.2\nfind P(not A)", "b")
+    remarks = make_handout([varied, fixed], variants=2).remarks
+    assert [(remark.file, "`vary`" in remark.message, "a" in remark.message.split()) for remark in remarks] == [
+        ("b", True, False)
+    ]

@@ -75,8 +75,7 @@ def make_handout(problems: Iterable[str | Path | Problem], folder: str | Path | 
         builder.write(list(zip(*columns)))
     handout = builder.handout
     handout.remarks = list(dict.fromkeys(handout.remarks))
-    fixed = [column[0].solution.problem.file for column in columns if len(column) > 1 and not column[0].solution.problem.varied]
-    if fixed:
+    if fixed := builder.fixed:
         more = f", as {'is' if len(fixed) == 2 else 'are'} {', '.join(fixed[1:])}" * (len(fixed) > 1)
         handout.remarks.append(Remark(fixed[0], 0, f"it has no `vary` line, so it is the same in every variant{more}"))
     if folder is not None:
@@ -99,6 +98,7 @@ class _Builder:
         self.settings, self.layout, self.handout = settings, Layout(settings), Handout()
         self.cited: set[str] = set()  # theorems that every variant has derived so far
         self.count = 0
+        self.fixed: list[str] = []  # the files that are the same in every variant
 
     def problem(self, source: str | Path | Problem) -> list[Entry]:
         """The problem as it stands in each variant, or nothing if it cannot be used."""
@@ -130,6 +130,8 @@ class _Builder:
     def _drawn(self, problem: Problem, rng: random.Random, solved: Callable[[Problem], Solution]) -> list[Solution]:
         count, remarks = self.settings.variants, self.handout.remarks
         solutions, distinct, coincident = draw(problem, count, rng, solved)
+        if not problem.varied and count > 1:
+            self.fixed.append(problem.file)
         if problem.varied and distinct < count:
             remarks.append(Remark(problem.file, 0, f"{count} variants share its {distinct} fair draw{'s' * (distinct > 1)}"))
         if coincident:

@@ -276,7 +276,7 @@ class _Reader:
         if len(members) < 2:
             parser.fail(f"'{kind}' needs at least two events", f"put commas between them, as in '{kind} A, B'", first)
         if kind != "independent":
-            if variable := next((each for each in members if each.key in self.scope.variables), None):
+            for variable in [each for each in members if each.key in self.scope.variables]:
                 parser.fail(f"{variable.key} is a variable, not an event", f"name a value, as in {variable.key}=1", first)
             if kind == "partition":
                 self.scope.partitions.append(members)

@@ -36,7 +36,7 @@ def figure(problem: Problem, value: Formula | Fraction, about: Fraction | None =
     if about is None or (isinstance(exact, Number) and (exact.text or about.denominator <= 12) and abs(about) < 10**30):
         return (exact,)
     rounded = approximation(about, problem.notation.digits)
-    if max(about.denominator, abs(about) / 10**15) > 10**15 and number is not None:
+    if (about.denominator > 10**15 or abs(about) >= 10**30) and number is not None:
         return ("about ", rounded)
     return (Relation(exact, "=" if rounded.value == about else "approx", rounded),)
 

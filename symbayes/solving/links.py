@@ -22,6 +22,7 @@ from ..core.formulas import (
     Prob,
     Relation,
     Term,
+    events_of,
     terms,
 )
 from ..core.problem import Independent, Network
@@ -57,6 +58,8 @@ class Links:
         self.independences = [each for each in premises.statements if isinstance(each, Independent)]
         probabilities = [term for term in self.written if isinstance(term, Prob | Count)]
         others = [e for each in premises.statements if isinstance(each, Independent | Network) for e in each.events()]
+        summed = events_of(*[term for term in self.written if isinstance(term, Indexed)])
+        others += [part for event in summed for part in conjuncts(event) if not any(map(self._is_member, subevents(part)))]
         named = [event for term in probabilities for event in term.events] + others
         self.space = Space(self.logic, [event for event in named if not self.logic.is_variable(event)])
         if self.space.size > MOST_OUTCOMES:
@@ -108,6 +111,10 @@ class Links:
             shared = without(first, without(first, second))
             conditions.setdefault(self.mask(shared), shared)
         return dict(reversed(conditions.items()))
+
+    def _is_member(self, event: Event) -> bool:
+        indices = [term.index for term in self.written if isinstance(term, Indexed)]
+        return isinstance(event, Name) and event.name in [stem + index for stem in self.premises.stems for index in indices]
 
     def _about_events(self, event: Event) -> bool:
         return not any(self.logic.is_variable(part) for part in subevents(event))

@@ -22,22 +22,24 @@ def solve(problem: Problem, start: str = "", cited: set[str] | None = None) -> S
         from .densities.answers import Answerer
 
         return Solution(problem, Answerer(problem, book, _within_budget).answers())
-    solver = Solver(problem, book)
-    topics = Topics(problem, solver.logic)
-    if topics.worth_parting:
-        return Solution(problem, _by_topic(problem, book, topics))
-    return Solution(problem, [_within_budget(solver, question) for question in problem.questions])
+    whole = Solver(problem, book)
+    topics = Topics(problem, whole.logic)
 
-
-def _by_topic(problem: Problem, book: Book, topics: Topics) -> list[Answer]:
     @cache
-    def solver(chosen: frozenset[str]) -> Solver:
+    def part(chosen: frozenset[str]) -> Solver:
         return Solver(replace(problem, statements=topics.statements(chosen)), book)
 
-    # Givens that clash in one topic leave no answer in any.
-    clash = next((alone for each in topics.all if (alone := solver(frozenset([each]))).worlds.conflict()), None)
-    answers = [_within_budget(clash or solver(topics.of(question)), question) for question in problem.questions]
-    return [replace(answer, problem=problem) for answer in answers]
+    @cache
+    def clash() -> Solver | None:
+        """Givens that clash in one topic leave no answer in any."""
+        return next((alone for each in topics.all if (alone := part(frozenset([each]))).worlds.conflict()), None)
+
+    def answer(question: Question) -> Answer:
+        if not topics.worth_parting(question):
+            return _within_budget(whole, question)
+        return replace(_within_budget(clash() or part(topics.of(question)), question), problem=problem)
+
+    return Solution(problem, list(map(answer, problem.questions)))
 
 
 def _within_budget(solver: Solver, question: Question) -> Answer:

@@ -10,12 +10,14 @@ from ..core.formulas import Count, Formula, Parameter, terms
 from ..core.logic import Logic
 from ..core.problem import Family, Given, Problem, Question, Statement
 
-SMALL = 1024  # joint outcomes; up to this a problem stays whole, so that an example can name every event
+# Up to so many joint outcomes a problem stays whole. A counterexample should name every event, so a claim allows more.
+SMALL, SMALL_FOR_CLAIMS = 16, 1024
 
 
 class Topics:
     def __init__(self, problem: Problem, logic: Logic) -> None:
         self.problem, self.logic = problem, logic
+        self._general = bool(problem.all(Family))
         self._leaders: dict[str, str] = {}
         self._subjects: list[list[str]] = []
         for each in problem.statements:
@@ -24,10 +26,13 @@ class Topics:
             for subject in subjects[1:]:
                 self._leaders[self._leader(subject)] = self._leader(subjects[0])
         self.all = list(dict.fromkeys([self._leader(subjects[0]) for subjects in self._subjects if subjects]))
+        asked = [variable for each in problem.questions for event in each.events() for variable in logic.variables(event)]
+        self.size = math.prod(len(logic.outcomes[variable]) for variable in {*logic.outcomes, *asked})
 
-    @property
-    def worth_parting(self) -> bool:
-        return len(self.all) > 1 and not self.problem.all(Family) and math.prod(map(len, self.logic.outcomes.values())) > SMALL
+    def worth_parting(self, question: Question) -> bool:
+        if self._general or self.of(question).issuperset(self.all):
+            return False
+        return self.size > (SMALL if question.kind == "find" else SMALL_FOR_CLAIMS)
 
     def _subjects_of(self, events: Iterable[Event], formulas: Iterable[Formula]) -> list[str]:
         others = [term for term in terms(*formulas).values() if isinstance(term, Parameter | Count)]

@@ -57,7 +57,7 @@ class Query:
     def events(self) -> list[Event]:
         """Those whose probabilities matter."""
         events: list[Event] = []
-        for term in terms(*map(in_probabilities, terms(*self.formulas).values())).values():
+        for term in terms(*map(in_probabilities, terms(*self.formulas, *self.nonzero).values())).values():
             events += [term.given, both(term.event, term.given)] if isinstance(term, Prob) else term.events
         return list(dict.fromkeys(events))
 
