@@ -140,4 +140,4 @@ def test_a_port_in_use_gets_a_hint():
 def test_without_the_extra_it_says_what_to_install():
     code = "import sys; sys.modules['uvicorn'] = None; " + COMMAND[-1]
     done = subprocess.run([sys.executable, "-c", code, "serve"], capture_output=True, text=True)
-    assert done.returncode == 2 and "symbayes[web]" in done.stderr
+    assert done.returncode == 2 and ".[web]" in done.stderr

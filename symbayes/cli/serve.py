@@ -30,7 +30,7 @@ def _fail(message: str, hint: str) -> NoReturn:
 def serve(port: int, opens: bool | None) -> None:
     """Open the workbench in a browser, on this computer only."""
     if not (find_spec("starlette") and find_spec("uvicorn")):
-        _fail("the workbench needs Starlette and uvicorn", "install them with: pip install 'symbayes[web]'")
+        _fail("the workbench needs Starlette and uvicorn", 'in the symbayes folder, run: pip install ".[web]"')
     import uvicorn
 
     from ..web.app import application
