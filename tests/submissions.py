@@ -13,6 +13,7 @@ PROBLEMS = {
     "twice": "P(D) = 0.01; P(T1|D) = 0.9; P(T2|D) = 0.9; P(T1|not D) = 0.2; P(T2|not D) = 0.2; "
     "independent T1, T2 given each of D, not D; find P(D | T1, T2)",
     "parts": "P(D) = 0.02; P(T|D) = 0.9; P(T|not D) = 0.05; find P(T) [2 marks]; find P(D|T) [2 marks]",
+    "cancer": "P(cancer) = 1%; P(+|cancer) = 80%; P(+|no cancer) = 9.6%; find P(+) [2 marks]; find P(cancer|+) [3 marks]",
     "weather": "variable W: sun, rain, snow; P(W=sun) = 0.3; P(W=rain) = 0.5; P(L|sun) = 0.1; P(L|rain) = 0.2; "
     "P(L|snow) = 0.6; find P(snow|L)",
     "races": "event W: wins; event R: it rains; table:;   | | R | not R |;   | W | 3 | 2 |;   | not W | 1 | 6 |; find P(W|R)",

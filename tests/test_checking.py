@@ -121,7 +121,7 @@ def test_the_answer_is_reported_apart_from_the_steps():
         ("P(T) = 0.067\n" + RIGHT, 4),
         ("P(T) = 0.018 + 0.049 = 0.077\nP(D|T) = 0.018/0.077 = 0.234", Fraction(7, 2)),
         ("P(T) = 0.9 + 0.05 = 0.95\nP(D|T) = 0.018/0.95", 3),
-        ("P(T) = 0.067", 3),
+        ("P(T) = 0.067", 2),
         ("P(D) = 0.02", 0),
         ("![](photo.png)", None),
     ],
@@ -144,6 +144,20 @@ def test_feedback_is_in_the_writers_own_names():
     assert "prosecutor's fallacy" in step["message"] and "P(pos | flu)" in step["message"]
     assert "of 1,000 cases, 18 have flu and pos" in step["counterexample"] and "P(flu | pos) = 18/67" in step["counterexample"]
     assert statuses(step["correction"]) == ["ok", "ok", "ok", "rounded"]
+
+
+@pytest.mark.parametrize(
+    "work, score",
+    [
+        ("P(cancer | +) = P(+ | cancer) = 80%", Fraction(3, 2)),
+        ("P(cancer | +) = 0.008/0.10304 = 0.078", 3),
+        ("P(+) = P(+ | cancer) P(cancer) + P(+ | no cancer) P(no cancer)", 1),
+        ("a) 0.103\nb) 0.8", 2),
+        ("a) 0.103\nb) 0.078", 5),
+    ],
+)
+def test_a_question_with_no_working_earns_only_for_a_right_answer(work, score):
+    assert marker(PROBLEMS["cancer"]).check(work, "work.txt").score == score
 
 
 def test_hints_give_no_answer_away():

@@ -9,7 +9,20 @@ from itertools import islice, product
 from ..core.events import negate
 from ..core.formulas import ONE, Formula, Number, Prob, Relation, Term, minus, substitute, terms, walk
 from .facts import Facts, Point, has_terms, numbers, same, value
-from .rounding import Span, Spans, hull, is_decimal, is_plain_value, lone, precision, reach, rounds, window, worked_roughly
+from .rounding import (
+    Span,
+    Spans,
+    hull,
+    in_whole_people,
+    is_decimal,
+    is_plain_value,
+    lone,
+    precision,
+    reach,
+    rounds,
+    window,
+    worked_roughly,
+)
 from .rules import forms
 
 READINGS = 48  # of one side
@@ -138,7 +151,9 @@ class Beliefs:
                 return True
             right_span: Span | None = (low, high) if sign > 0 else (-high, -low)
         else:
-            if approximate and abs(a - b) <= abs(a) / 10 and (has_terms(right) or is_plain_value(right)):
+            if approximate and abs(a - b) <= abs(a) / (10 if has_terms(right) or is_plain_value(right) else 100):
+                return True
+            if isinstance(left, Prob) and in_whole_people(left, right, facts):
                 return True
             right_span = reach(right, point, spans(left, True))
         left_span = reach(left, point, spans(ONE if alone else right, first and has_terms(left))) if left.parts else (a, a)

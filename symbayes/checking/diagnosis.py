@@ -13,6 +13,7 @@ from ..core.events import SURE, both
 from ..core.formulas import (
     ONE,
     ZERO,
+    Add,
     Div,
     Formula,
     Number,
@@ -48,8 +49,18 @@ class Diagnosis:
     miscopied: tuple[Fraction, Formula] | None = None  # a number, and what should stand in its place
 
 
+def adds_over_conditions(left: Formula, right: Formula) -> bool:
+    """P(A | B) + P(A | ¬B) = 1."""
+    if not (isinstance(left, Add) and len(left.parts) == 2 and right == ONE):
+        return False
+    first, second = left.parts
+    return isinstance(first, Prob) and first.given is not SURE and second == Prob(first.event, ~first.given)
+
+
 def confusion_in(left: Formula, right: Formula, facts: Facts, beliefs: Beliefs) -> Confusion | None:
     """The known mistake that turns one side into the other."""
+    if adds_over_conditions(left, right):
+        left, right = left.parts[1], minus(ONE, left.parts[0])
     for before, after in ((left, right), (right, left)):
         if not is_probabilistic(before):
             continue
@@ -93,7 +104,8 @@ def _unlikeness(confusion: Confusion, written: Formula, facts: Facts) -> tuple[b
     formula = confusion.formula
     exact = facts.equal(formula, written)
     divides = isinstance(written, Div) and not (is_plain_value(written) and all(value(p, {}) % 1 == 0 for p in written.parts))  # type: ignore[operator]
-    return not by_algebra(formula, written), not exact, isinstance(formula, Div) != divides and not lone(written), confusion.depth
+    alike = by_algebra(formula, written) or (not is_plain_value(written) and facts.with_numbers(formula) == written)
+    return not alike, not exact, isinstance(formula, Div) != divides and not lone(written), confusion.depth
 
 
 def _miscopied(left: Formula, right: Formula, facts: Facts) -> tuple[Formula, Formula] | None:

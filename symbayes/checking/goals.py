@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from ..core.errors import OverBudget
@@ -18,7 +19,7 @@ from .facts import Facts, is_probabilistic, value
 from .judging import Judge
 from .proofs import proof_outcome
 from .report import CheckedStep
-from .rounding import lone, precision
+from .rounding import lone, precision, rounds
 from .working import EQUALITIES, Judged
 
 _ANSWER = re.compile(
@@ -26,6 +27,7 @@ _ANSWER = re.compile(
 )
 _CONCLUDES = re.compile(r"probabilit|chance|boxed|likel", re.IGNORECASE)
 _THEREFORE = re.compile(r"\b(?:so|therefore|thus|hence)\b(?!.*\b(?:not|than|while|whereas|although)\b)", re.IGNORECASE)
+WORKING = ("ok", "rounded", "carried")
 
 
 class Outcome(NamedTuple):
@@ -67,6 +69,34 @@ def outcome(question: Question, judge: Judge, sections: Sequence[Section]) -> Ou
         return Outcome("unclear", ("It could not be decided whether the claim is proved.",))
     answers = [proof_outcome(ways, judge) for ways in goals]
     return Outcome(*min(answers, key=lambda each: ("wrong", "unclear", "missing", "right").index(each[0])))
+
+
+def part_outcome(question: Question, chain: Chain, judge: Judge) -> Outcome | None:
+    """A number, or a line of arithmetic, that is all that stands under the label of the question's part."""
+    wanted, sides = targets(question, judge.start), [side.formula for side in chain.sides]
+    if len(wanted) != 1 or question.in_terms_of or terms(*sides) or judge.start.constant(wanted[0]) is None:
+        return None
+    if _labelled(wanted[0], question, judge)[0]:
+        return None
+    if len(sides) == 1:
+        step = judge.judge_answer(wanted[0], chain.sides[0])
+        return Outcome({"wrong": "wrong", "carried": "wrong", "undecided": "unclear"}.get(step.status, "right"), step=step)
+    if any(work.chain is chain and work.origin for work in judge.judged):
+        return Outcome("wrong")
+    if any(_is_exactly(side, wanted[0], judge.start) for side in sides) or _is_on_the_way(sides[-1], judge.start):
+        return None
+    step = judge.judge_answer(wanted[0], chain.sides[0])
+    return Outcome("wrong", step=step) if step.status in ("wrong", "carried") else None
+
+
+def is_attempted(question: Question, judge: Judge) -> bool:
+    """Whether some true step stands in a chain that is about this question."""
+    wanted = targets(question, judge.start) or list(terms(*question.formulas()).values())
+    return any(
+        (not wanted or any(is_target(side, target, judge.start) for side in work.sides for target in wanted))
+        and any(step.status in WORKING for step in work.steps)
+        for work in judge.judged
+    )
 
 
 def _goals(question: Question, facts: Facts) -> list[list[Relation]]:
@@ -132,6 +162,9 @@ def _value_outcome(target: Formula, question: Question, judge: Judge, sections: 
         stated = _in_a_sentence(cued[-1], target, judge)
         return stated if not labelled or stated.answer == "wrong" else labelled
     if labelled:
+        closing = [chain for chain in loose if chain.start > place and _CONCLUDES.search(chain.lead)]
+        if sole and labelled.answer == "right" and closing and _has_point_moved(closing[-1].sides[0].formula, target, judge):
+            return _in_a_sentence(closing[-1], target, judge)
         return labelled
     unlabelled = [work for work in judge.judged if not is_probabilistic(*work.sides)]
     last = max((work.chain.start for work in judge.judged), default=-1)
@@ -162,6 +195,16 @@ def _labelled(target: Formula, question: Question, judge: Judge) -> tuple[Outcom
             right = statuses <= {"ok", "rounded", "given"} or Beliefs().agree(target, work.sides[ends[-1]], judge.start)
             return Outcome("right" if right else "wrong" if statuses & {"wrong", "carried"} else "unclear"), work.chain.start
     return None, -1
+
+
+def _has_point_moved(side: Formula, target: Formula, judge: Judge) -> bool:
+    """Whether a number has the answer's digits and nothing else's value, as 0.269% has for 0.269."""
+    facts, exact = judge.start, judge.start.constant(target)
+    if not (exact and isinstance(side, Number) and side.text and precision(side.text)[1] > 1):
+        return False
+    if side.value in judge.seen or any(rounds(side, known) for known in (exact, *facts.quantities, *facts.given_values)):
+        return False
+    return any(rounds(side, exact * Fraction(10) ** power) for power in (-2, -1, 1, 2))
 
 
 def _is_on_the_way(side: Formula, facts: Facts) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -33,29 +32,21 @@ from ..core.problem import Prose
 from ..read.chains import Chain
 from ..read.lenient import BLANK, Side
 from ..read.sums import atoms
+from .asides import unasserted
 from .beliefs import Beliefs, solved
 from .diagnosis import Diagnosis, confusion_in, correction, counterexample, diagnose
 from .facts import has_terms, is_probabilistic, numbers, value
+from .names import error_rates, renamed
 from .report import CheckedStep
 from .rounding import is_plain_value, lone
 from .rules import name_rule
-from .supposing import adopt, focus, is_news, restates, start_afresh, suppose, unsure, updated_on
+from .supposing import adopt, focus, is_news, next_evidence, restates, start_afresh, suppose, unsure, updated_on, updates_again
 from .working import EQUALITIES, Judged, Working
-
-# Words under which a writer sets down a rule without asserting it: surely, and perhaps.
-_DENIED = re.compile(
-    r"\b(?:if\b.*\bwere|whether|wrong(?:ly)?|fallacy|incorrect(?:ly)?|tempting|cannot|can't|must not"
-    r"|not (?:true|mean|say|imply|follow|the case|assume|write))\b(?!.*\b(?:but|so|instead|therefore|hence)\b)",
-    re.IGNORECASE | re.DOTALL,
-)
-# A quantity is worked out again for other givens.
-_WHAT_IF = re.compile(r"\b(?:if|suppose|had)\b(?=.*\d).*\b(?:were|was|instead|rose|fell)\b", re.IGNORECASE | re.DOTALL)
-_DOUBTED = re.compile(r"\b(?:if|iff|when|naive(?:ly)?|check|test(?:ing)? for|requires?|would|means)\b[^\n]*\s*$", re.IGNORECASE)
 
 
 class Judge(Working):
     evidence: Event = SURE  # what the writer has taken into the prior without saying so
-    deciding = False  # the question is whether something holds, so equations are tried and not asserted
+    repeated: Event | None = None  # the next piece of evidence, if the writer calls it by the name of the first
 
     def judge(self, chain: Chain) -> list[CheckedStep]:
         letters = self.letters
@@ -71,7 +62,7 @@ class Judge(Working):
             return []
         if self.context.open:
             focus(self, work)
-        if self.context.open and restates(self, work):
+        if restates(self, work):
             start_afresh(self, written[0].line, work.sides[0])
         for at in range(1, len(written)):
             side = written[at]
@@ -115,6 +106,9 @@ class Judge(Working):
         return kept
 
     def _updated(self, formula: Formula) -> Formula:
+        if self.repeated is not None:
+            formula = renamed(formula, {self.evidence.key: self.repeated})
+
         def conditioned(term: Term) -> Formula:
             if isinstance(term, Prob) and self.facts.apart(both(*term.events), self.evidence):
                 return Prob(term.event, both(term.given, self.evidence))
@@ -127,6 +121,9 @@ class Judge(Working):
         sides = work.sides
         if not work.chain.clean or (len(defined) == len(sides) - 1 and not sides[-1].parts):
             return False
+        share, count = sides[0], value(sides[-1], {}) if isinstance(sides[0], Number) else None
+        if isinstance(share, Number) and share.text.endswith("%") and count and count > 1 >= share.value:
+            return False  # "of the 9,800 others, 5% = 490"
         unknown = self.letters.unknown(*sides)
         if terms(*sides) and not unknown:
             return True  # it is about the problem's parameters
@@ -145,6 +142,10 @@ class Judge(Working):
             self._quoted(
                 link, step, context.restore((names[0], " matches no event of the problem, so this could not be checked."))
             )
+            if not has_terms(link.right) and any(
+                self.beliefs.agree(rate, link.right, self.facts) for rate in error_rates(link.left, self.facts)
+            ):
+                step.status, step.message = "ok", ()
             if step.status == "undecided" and (stated := value(link.right, {})):
                 self.unmatched[stated] = step
         elif (unknown := self.letters.unknown(link.left, link.right)) and not (
@@ -249,6 +250,8 @@ class Judge(Working):
     def _takes_as_prior(self, work: Judged, link: Relation, step: CheckedStep) -> bool:
         """Yesterday's posterior may be today's prior, under the same name."""
         priors = [term for term in terms(link.left).values() if isinstance(term, Prob) and term.given is SURE]
+        if isinstance(link.left, Prob) and not priors and not self.context.open:
+            priors = [Prob(link.left.event)]
         for prior in priors[:2] if not has_terms(link.right) and self.evidence is SURE else ():
             for number in islice(filter(is_plain_value, walk(link.right)), 12):
                 if (evidence := updated_on(self, prior, number)) is None:
@@ -257,12 +260,12 @@ class Judge(Working):
                     start_afresh(self, step.line, prior)
                     adopt(self, equation(work.sides[work.since], link.right))
                     return True
-                self.evidence = evidence
+                self.evidence, self.repeated = evidence, next_evidence(self, evidence)
                 if self.beliefs.agree(self._updated(link.left), link.right, self.facts):
                     self.note(f"From line {step.line}, ", prior, " is read as ", Prob(prior.event, evidence), ", and so on.")
                     work.sides = [self._updated(side) for side in work.sides]
                     return True
-                self.evidence = SURE
+                self.evidence, self.repeated = SURE, None
         return False
 
     def _explain(self, work: Judged, at: int, step: CheckedStep) -> bool:
@@ -313,19 +316,15 @@ class Judge(Working):
         return False
 
     def _wrong(self, work: Judged, link: Relation, before: Formula | None, step: CheckedStep) -> None:
-        facts, beliefs, restore, lead = self.facts, self.beliefs, self.context.restore, work.chain.lead
+        facts, beliefs, restore = self.facts, self.beliefs, self.context.restore
         if unsure(self, link, step):
             return
-        if before is not None and not has_terms(before) and not work.steps and _WHAT_IF.search(lead):
-            step.status = "denied"
+        if status := unasserted(self, work, link, before):
+            step.status, step.message = status, ("This is false, but the words around it may change its meaning.",)
             return
-        if is_probabilistic(link.left) and is_probabilistic(link.right) and not work.steps:
-            if _DENIED.search(lead) or (self.deciding and (_DOUBTED.search(lead) or len(work.sides) == 2)):
-                step.status = "denied"
-                return
-            if _DOUBTED.search(lead) and len(work.sides) == 2:
-                step.status, step.message = "undecided", ("This is false, but the words before it may not assert it.",)
-                return
+        if updates_again(self, work.sides[work.since], link.right):
+            step.status, step.message = "undecided", ("This takes the same evidence into account a second time.",)
+            return
         above = set(terms(*self.judged[-1].sides)) if self.judged else set()
 
         def work_out() -> tuple[Diagnosis, tuple[Relation, ...]]:

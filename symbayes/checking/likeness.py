@@ -48,6 +48,12 @@ def gist(text: str) -> Gist:
     return Gist(tuple(dict.fromkeys(words)), denied)
 
 
+def kind_of_result(name: str) -> tuple[bool, bool] | None:
+    """Of a name such as "false positive": whether the result is right, and whether it is positive."""
+    found = re.fullmatch(r"(true|false)[ _-]?(pos|neg)\w*", name.lower())
+    return (found[1] == "true", found[2] == "pos") if found else None
+
+
 def akin(a: str, b: str) -> bool:
     """One word in two forms, or with a slip of the keys."""
     if a == b:

@@ -2,26 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..core import limits
-from ..core.events import And, Compare, Event, Name, Not, Or, map_event, name_key, negate
+from ..core.events import SURE, And, Compare, Event, Name, Not, Or, map_event, name_key, negate
 from ..core.formulas import Formula, Prob, Relation, map_events, terms
 from ..core.printing import Printer, plain
 from ..read.formulas import scope_of
 from ..read.sums import atoms
 from .facts import Facts, numbers, value
-from .likeness import akin, likeness
+from .likeness import akin, kind_of_result, likeness
 from .rounding import lone, rounds
 
 Match = dict[str, Event]  # by the key of the writer's name; a name that is left out is the writer's own
 # What a reading costs. A line left unjudged costs less than a false one, so that no name is matched without a reason.
 FALSE_LINE, UNJUDGED_LINE, NO_ANSWER, SHARED_MEANING, TIE = 1.0, 0.95, 0.6, 0.5, 0.02
+_ANY, _ALL = re.compile(r"\b(?:at least one|either)\b", re.IGNORECASE), re.compile(r"\bboth\b", re.IGNORECASE)
 
 
 def renamed(formula: Formula, match: Mapping[str, Event]) -> Formula:
     return map_events(formula, lambda event: map_event(event, lambda atom: match.get(atom.key, atom)))
+
+
+def error_rates(side: Formula, facts: Facts) -> list[Prob]:
+    """What P(false positive) and its like may mean, in a problem with one test: a rate, or a share of all cases."""
+    kind = kind_of_result(plain(side.event)) if isinstance(side, Prob) and side.given is SURE else None
+    rates = [given.left for given in facts.givens if isinstance(given.left, Prob) and given.left.given is not SURE]
+    if not kind or not rates or len(facts.variables) != 2:
+        return []
+    test, state = (each.event if isinstance(each, Not) else each for each in rates[0].events)
+    result, truth = test if kind[1] else ~test, state if kind[0] == kind[1] else ~state
+    return [Prob(result, truth), Prob(result & truth)]
 
 
 class Vocabulary:
@@ -53,6 +66,8 @@ class Vocabulary:
         """Each event that the name could be, with how much speaks for it."""
         found: dict[Event, float] = {}
         own = self.own.get(name_key(name))
+        if own is None and kind_of_result(name):
+            return []  # it is a rate as often as an event
         name = name if own is None else "?"  # only the description can unseat one of the problem's names
         for event in self.events:
             names = (plain(event), *(alias for alias, meant in self.facts.problem.aliases.items() if meant == event))
@@ -67,6 +82,8 @@ class Vocabulary:
             found[other] = max(found.get(other, -1), max(-score, 0.3 * score) + 0.9 * (own == other) - 0.03 * (len(rivals) > 2))
         for whole in self.compounds if own is None else ():
             found[whole] = max(max(found.get(part, 0) for part in whole.parts) - 2 * TIE, 0) if len(name) > 1 else -2 * TIE
+            if (_ANY if isinstance(whole, Or) else _ALL).search(f"{name} {description}") or name == "++":
+                found[whole] = max(0.9, *found.values()) + 2 * TIE
         return sorted(((score, event) for event, score in found.items()), key=lambda each: -each[0])
 
 

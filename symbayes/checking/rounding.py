@@ -7,12 +7,15 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from ..core.formulas import Div, Formula, Neg, Number
+from ..core.events import SURE, both
+from ..core.formulas import Add, Div, Formula, Neg, Number, Prob
 from ..core.numbers import rounded
-from .facts import Point, numbers, value
+from .facts import Facts, Point, numbers, value
 
 Span = tuple[Fraction, Fraction]
 Spans = Callable[[Number], Span | None]
+CROWDS = tuple(10**power for power in range(2, 10))  # the sizes that people imagine
+FEW = 30  # a fraction with a smaller denominator is exact
 
 
 @lru_cache(maxsize=8192)
@@ -89,6 +92,27 @@ def hull(number: Number, exact: Iterable[Fraction]) -> Span | None:
     low, high = window(number)
     near = [each for each in exact if low <= each <= high]
     return (min(number.value, *near), max(number.value, *near)) if near else None
+
+
+def _counts(formula: Formula) -> tuple[Fraction, Fraction] | None:
+    """How many out of how many, in 80/(80 + 950), 80/10000 + 950/10000 or (80/10000) / (1030/10000)."""
+    parts = [_counts(part) for part in formula.parts] if isinstance(formula, Add | Div) else []
+    if (shares := [part for part in parts if part]) and len(shares) == len(parts) and len({out_of for _, out_of in shares}) == 1:
+        counts = [count for count, _ in shares]
+        return (counts[0], counts[1]) if isinstance(formula, Div) else (sum(counts, Fraction(0)), shares[0][1])
+    top, bottom = (value(part, {}) for part in formula.parts) if isinstance(formula, Div) else (None, None)
+    return (top, bottom) if top and bottom and top.denominator == bottom.denominator == 1 else None
+
+
+def in_whole_people(term: Prob, formula: Formula, facts: Facts) -> bool:
+    """Whether a fraction is the term's natural frequencies in a crowd of 100, 1,000 and so on, each rounded to a whole number."""
+    if any(map(is_decimal, numbers(formula))) or not (counts := _counts(formula)) or counts[1] < FEW:
+        return False
+    top, bottom = counts
+    joint, given = facts.fixed(Prob(both(*term.events))), Fraction(1) if term.given is SURE else facts.fixed(Prob(term.given))
+    if not (joint and given) or 20 * abs(top / bottom - joint / given) > joint / given:
+        return False
+    return any(abs(top - size * joint) < 1 and abs(bottom - size * given) < 1 for size in CROWDS)
 
 
 def worked_roughly(formula: Formula, point: Point, like: Number) -> Iterable[Fraction]:

@@ -10,9 +10,10 @@ from ..core.errors import OverBudget
 from ..core.formulas import Call, Density, Indexed, Moment, Parameter, terms
 from ..read.chains import Chain, Unreadable
 from ..read.homework import Homework, Section
+from ..read.parts import bare_answers
 from .exercise import Exercise
 from .facts import is_probabilistic, numbers
-from .goals import Outcome, outcome
+from .goals import WORKING, Outcome, is_attempted, outcome, part_outcome
 from .judging import Judge
 from .mistakes import MISTAKES
 from .report import CheckedStep, Part
@@ -70,7 +71,12 @@ def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Ho
     written = [step for section in sections for item in section.items for step in _steps(item, judge_chain)]
     if not exercise.has_distributions:
         written = [step for step in written if not _is_beside_the_point(step, exercise)]
-    outcomes = [answered(question) for question in exercise.questions]
+    several = len(exercise.questions) > 1
+    bare = bare_answers(work.page, sections, len(exercise.questions)) if several else {}
+    outcomes = [
+        (part_outcome(question, bare[place], judge) if place in bare else None) or answered(question)
+        for place, question in enumerate(exercise.questions)
+    ]
     steps = written + [each.step for each in outcomes if each.step]
     notes = judge.notes + [judge.context.restore(each.note) for each in outcomes if each.note]
     answers, statuses = {each.answer for each in outcomes}, {step.status for step in steps}
@@ -81,21 +87,30 @@ def mark(exercise: Exercise, judge: Judge, sections: Sequence[Section], work: Ho
         notes.append(("No formula was found." if sections else "No part of the file seems to be about this problem.",))
     if "wrong" in statuses:
         verdict = "incorrect"
-    elif statuses & {"undecided", "unreadable"} or answers & {"unclear", "wrong"} or unread or not written:
+    elif statuses & {"undecided", "unreadable"} or answers & {"unclear", "wrong"} or unread or not (written or (bare and steps)):
         verdict = "review"
     else:
         verdict = "incomplete" if "missing" in answers else "correct"
     answer = "wrong" if "wrong" in answers else "right" if answers == {"right"} else "missing"
     out_of = sum(exercise.marks, Fraction(0)) if outcomes else None
-    score = None if verdict == "review" or not outcomes else _score(exercise.marks, outcomes, steps)
+    any_working = any(step.status in WORKING for step in (written if several else steps))
+    worked = [
+        any_working and (not several or (each.answer == "wrong" and not each.step) or is_attempted(question, judge))
+        for question, each in zip(exercise.questions, outcomes)
+    ]
+    score = None if verdict == "review" or not outcomes else _score(exercise.marks, outcomes, worked, written)
     titles = [section.title for section in sections if section.title]
     return Part(exercise.problem.file, verdict, answer, score, out_of, titles, steps, notes=notes)
 
 
-def _score(marks: Sequence[Fraction], outcomes: Sequence[Outcome], steps: Sequence[CheckedStep]) -> Fraction:
-    """Each original mistake costs once, and what is carried from it costs nothing."""
-    worked = any(step.status in ("ok", "rounded", "carried") for step in steps)
-    shares = {"right": Fraction(1), "wrong": Fraction(worked), "missing": UNFINISHED * worked, "unclear": UNFINISHED * worked}
-    earned = sum((worth * shares[each.answer] for worth, each in zip(marks, outcomes)), Fraction(0))
+def _score(
+    marks: Sequence[Fraction], outcomes: Sequence[Outcome], worked: Sequence[bool], steps: Sequence[CheckedStep]
+) -> Fraction:
+    """Each original mistake costs once, and what is carried from it costs nothing. So does a wrong number with no working."""
+    earning = [(worth, each) for worth, each, tried in zip(marks, outcomes, worked) if tried or each.answer == "right"]
+    if not earning:
+        return Fraction(0)
+    earned = sum((worth * (1 if each.answer in ("right", "wrong") else UNFINISHED) for worth, each in earning), Fraction(0))
+    steps = [*steps, *(each.step for _, each in earning if each.step)]
     cost = sum(SLIP if step.mistake and MISTAKES[step.mistake].slip else MISTAKE for step in steps if step.status == "wrong")
-    return max(earned - cost * sum(marks, Fraction(0)) / len(marks), Fraction(0))
+    return max(earned - cost * sum((worth for worth, _ in earning), Fraction(0)) / len(earning), Fraction(0))

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 from functools import reduce
-from itertools import permutations
+from itertools import islice, permutations
 
-from ..core.events import SURE, Event
+from ..core.events import SURE, And, Event
 from ..core.formulas import ZERO, Count, Formula, Number, Parameter, Prob, Relation, Term, equation, events_of, terms, walk
 from ..read.events import is_short
 from ..read.sums import atoms
 from .beliefs import Beliefs
-from .diagnosis import confusion_in, same_terms_as_a_rule
+from .diagnosis import adds_over_conditions, confusion_in, same_terms_as_a_rule
 from .facts import Facts, has_terms, is_probabilistic, numbers, value
 from .mistakes import confusions
 from .report import CheckedStep
@@ -44,8 +44,11 @@ def focus(state: Working, work: Judged) -> None:
 
 
 def restates(state: Working, work: Judged) -> bool:
-    """Whether a given is stated again with another value, as at the start of a new question."""
-    stated = state.facts.stated.get(work.sides[0].key)
+    """Whether a given is stated again with another value, as at the start of a new question, or another value is tried."""
+    head = work.sides[0]
+    if not state.context.open and (not isinstance(head, Parameter) or head.key in state.start.stated):
+        return False
+    stated = state.facts.stated.get(head.key)
     return stated is not None and is_plain_value(work.sides[1]) and not state.beliefs.agree(stated, work.sides[1], state.start)
 
 
@@ -66,6 +69,30 @@ def updated_on(state: Working, prior: Formula, number: Formula) -> Event | None:
             ):
                 return head.given if not has_terms(end) else None
     return None
+
+
+def next_evidence(state: Working, evidence: Event) -> Event | None:
+    """The other of two pieces of evidence that a question names, if the writer has no name for it."""
+    for question in state.start.problem.questions:
+        given = question.target.given if isinstance(question.target, Prob) else SURE
+        if isinstance(given, And) and len(given.parts) == 2 and evidence in given.parts:
+            other = given.parts[given.parts[0] == evidence]
+            return None if other.key in state.context.named else other
+    return None
+
+
+def updates_again(state: Working, head: Formula, side: Formula) -> bool:
+    """Whether a posterior that was found before is rightly updated on the same evidence, as for a second test."""
+    if not isinstance(head, Prob) or head.given is SURE or head.key not in state.latest or has_terms(side) or not side.parts:
+        return False
+    facts, prior = state.facts, Prob(head.event)
+    rates = facts.fixed(Prob(head.given, head.event)), facts.fixed(Prob(head.given, ~head.event))
+    if not (rates[0] and rates[1]):
+        return False
+    for node in islice(filter(is_plain_value, walk(side)), 12):
+        if updated_on(state, prior, node) == head.given and (new := value(node, {})):
+            return value(side, {}) == rates[0] * new / (rates[0] * new + rates[1] * (1 - new))
+    return False
 
 
 def is_news(state: Working, link: Relation) -> bool:
@@ -95,7 +122,7 @@ def is_news(state: Working, link: Relation) -> bool:
 
 def adopt(state: Working, relation: Relation, sure: bool = False) -> bool:
     facts = state.facts.assuming(relation)
-    if not sure and (not facts.worlds.consistent or facts.worlds.vacuous):
+    if not sure and (not facts.worlds.consistent or (facts.worlds.vacuous and not isinstance(relation.left, Parameter))):
         return False
     state.facts = facts
     about = {variable for event in events_of(relation.left, relation.right) for variable in state.start.logic.variables(event)}
@@ -142,7 +169,7 @@ def suppose(state: Working, work: Judged, link: Relation, step: CheckedStep) -> 
         if standing == "undecided":
             step.status, step.message = standing, ("This is not true in general, and nothing stated makes it true.",)
             return adopt(state, relation)
-    elif state.context.open and _is_a_mistake_in_numbers(state, link):
+    elif state.context.open and (_is_a_mistake_in_numbers(state, link) or adds_over_conditions(left, right)):
         return False
     if work.origin:
         step.status = "ok"

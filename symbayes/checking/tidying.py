@@ -74,6 +74,10 @@ class Tidier:
         known = {*self.known, *(name_key(part) for part in re.findall(r"[A-Z]_[a-z]", name))}
         if re.fullmatch("[A-Z][Un][A-Z]", name) and not known.isdisjoint(name[::2]):
             known.update(name[::2])
+        if name[0] == "N" and any(
+            isinstance(term, Prob) and (term.event.key, term.given) == ("N", atom) for term in terms(*self.formulas).values()
+        ):
+            return {}  # in P(N | ND), the second N says "no"
         split = run_together(name, known)
         if not split or (name.isalpha() and not split[1] and self.describe(name)):
             return {}

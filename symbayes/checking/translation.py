@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from ..core.events import And, Compare, Event, Name, Not, Or, both, either, negate
-from ..core.formulas import Formula, Parameter, Relation, map_events, terms
+from ..core.events import SURE, And, Compare, Event, Name, Not, Or, both, either, negate
+from ..core.formulas import Formula, Parameter, Prob, Relation, map_events, terms, walk
 from ..core.printing import plain
 from ..core.problem import Grouping, Prose
 from ..read.homework import Section
@@ -15,6 +15,7 @@ from .exercise import Exercise
 from .facts import Facts, is_probabilistic
 from .goals import is_target
 from .names import Match, Matcher, renamed, roughly_true
+from .rounding import is_plain_value
 from .tidying import Tidier, guessed_cases, sides_of
 from .working import Context
 
@@ -73,14 +74,25 @@ class Translation:
 
     def _links(self) -> list[Relation]:
         """Those whose truth depends on the match alone."""
-        known = self.exercise.facts.parameters
+        known, count = self.exercise.facts.parameters, self._before_update()
         return [
             Relation(left, side.op, right)
-            for chain, sides in zip(self.chains, self.lines)
+            for chain, sides in zip(self.chains[:count], self.lines)
             for left, right, side in zip(sides, sides[1:], chain.sides[1:])
             if is_probabilistic(left, right)
             and all(key in known for key, term in terms(left, right).items() if isinstance(term, Parameter))
         ]
+
+    def _before_update(self) -> int:
+        """How many chains come before a posterior is worked out again from itself, after which its names mean more."""
+        results: dict[str, Formula] = {}
+        for at, (head, *rest) in enumerate(self.lines if self.exercise.vocabulary.compounds else ()):
+            if isinstance(head, Prob) and head.given is not SURE and rest:
+                if head.key in results and any(results[head.key] in walk(side) for side in rest if not is_plain_value(side)):
+                    return at
+                if len(rest) > 1 and is_plain_value(rest[-1]):
+                    results[head.key] = rest[-1]
+        return len(self.lines)
 
     def context(self, match: Match) -> Context:
         exercise, vocabulary = self.exercise, self.exercise.vocabulary
@@ -106,7 +118,8 @@ class Translation:
             return any(section.assumes(kind) for section in self.sections)
 
         foreign = set() if exercise.open else {changes[key].key if key in changes else key for key in loose}
-        return Context(prepare, restore, assumes, self.general, foreign, self.tidy.vague, exercise.open)
+        named = {atom.key for event in match.values() for atom in atoms(Prob(event))} if vocabulary.compounds else set()
+        return Context(prepare, restore, assumes, self.general, foreign, self.tidy.vague, named, exercise.open)
 
     def _inverse(self, changes: Match) -> Match:
         kept = self.names.keys() - changes.keys()

@@ -27,6 +27,7 @@ class Context:
     general: Facts  # of no problem, for a rule that is quoted in other letters
     foreign: set[str]  # names that match none of the problem's
     vague: set[str]  # comparisons whose logic is not known
+    named: set[str]  # the problem's events that the writer has a name for
     open: bool  # there is no problem, so the writer states the givens
 
 
@@ -57,6 +58,8 @@ class Working:
         self.latest: dict[str, Formula] = {}  # what each left side was last said to equal
         self.seen: set[Fraction] = set()  # the numbers of the probability work so far
         self.unmatched: dict[Fraction, CheckedStep] = {}  # the values stated for names that match nothing
+        self.deciding = False  # the question is whether something holds, so equations are tried and not asserted
+        self.aside = 0  # the last line that was worked out for other givens
         self.notes: list[Prose] = []
 
     def note(self, *prose: str | Formula) -> None:

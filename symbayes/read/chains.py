@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
 from ..core.errors import InputError, OverBudget
 from ..core.events import Name
-from ..core.formulas import Add, Density, Div, Formula, Number, Parameter, Term, terms
+from ..core.formulas import Add, Density, Div, Formula, Number, Parameter, Prob, Term, terms
 from .arithmetic import FACTORS
 from .cursor import Scope
 from .layout import BREAK, WRAP
@@ -21,6 +22,7 @@ _REMARK = re.compile(
     r"^(?!.*\b(?:so|then|hence|thus|therefore)\b).*(?:\(|\b(?:since|because|as|by|using|from)\b|∵)", re.IGNORECASE
 )
 _LEADS_ON = re.compile(r"(?:[,:.，：]|\b(?:get|gives|is|have|so|to|becomes|then|yields))$")
+_COMMA, _COLON = re.compile(r"[ $]*(?:,|,?[ $]*and)[ $]*"), re.compile(r" *: *")
 _STARTS = FACTORS | {"-"}
 _JOINING = word_set("of times by plus minus over than from mod in x X choose and/or")
 _ABOUT = word_set("about approximately approx roughly around nearly just only then therefore thus equal to simply")
@@ -33,6 +35,7 @@ class Chain:
     end: int
     lead: str = ""  # the words before it in its sentence
     clean: bool = True  # nothing beside it looks like more of the same formula
+    tail: str = ""  # the first words after it
 
 
 @dataclass(slots=True)
@@ -152,9 +155,50 @@ class ChainReader(LenientParser):
         if len(self.sides) == 1 and first.kind in ("(", "{") and not leftover:
             self.go(start + 1)
             return
+        if (before.kind in (",", ":") or before.text == "and") and chain is not last and self._pair_off(chain, start):
+            return
         self._keep(chain, last, start)
         if leftover:
             self._unreadable(start, InputError(f"'{self.token.text[:20]}' is not understood here", offset=self.token.start))
+
+    def _pair_off(self, chain: Chain, start: int) -> bool:
+        """Lists on both sides of one sign: P(A), P(B) = 0.3, 0.7 or P(A) : P(B) = 3 : 7."""
+        if len(self.sides) < 2 or not self.found.loose:
+            return False
+        first, second, *more = self.sides
+        ratio = self.tokens[start - 1].kind == ":"
+        names, begin = [first], chain.start
+        for each in reversed(self.found.loose[-12:]):
+            between = self.text[each.end : begin] if begin - each.end < 20 else ""
+            if not (_COLON if ratio else _COMMA).fullmatch(between) or not isinstance(each.sides[0].formula, Prob):
+                break
+            names, begin = [each.sides[0], *names], each.start
+        if len(names) < 2 or not isinstance(first.formula, Prob):
+            return False
+        end, values = self.at, [second.formula]
+        if ratio and isinstance(second.formula, Div) and any(token.kind == ":" for token in self.tokens[start:end]):
+            values = list(second.formula.parts)
+        with suppress(InputError):
+            while self.token.kind == ":" if ratio else not more and (self.token.kind == "," or self.token.text == "and"):
+                self.go(self.at + 1 + (self.peek().text == "and"))
+                if self.token.gap >= WRAP or self.token.kind not in ("number", "frac"):
+                    break
+                values.append(self._side("").formula)
+                end = self.at
+        self.go(end)
+        if len(values) < 2:
+            return False
+        if len(values) != len(names) or (more and len(names) > 2):
+            self._unreadable(start, InputError("the two lists could not be paired", offset=begin))
+            return True
+        pairs = [(name.formula, each) for name, each in zip(names, values)]
+        if ratio:
+            pairs = [(Div(pairs[0][0], name), Div(values[0], each)) for name, each in pairs[1:]]
+        for left, right in pairs:
+            sides = [replace(first, formula=left), replace(second, formula=right, others=()), *more]
+            self.found.items.append(Chain(sides, chain.start, self.peek(-1).end, chain.lead))
+        self.main = None
+        return True
 
     def _goes_on(self, chain: Chain) -> bool:
         """Whether a sign that starts a line goes on with the chain above. Words between them may be its own left side."""
@@ -169,6 +213,7 @@ class ChainReader(LenientParser):
 
     def _keep(self, chain: Chain, last: Chain | None, start: int) -> None:
         chain.end = self.peek(-1).end
+        chain.tail = self.text[chain.end : chain.end + 24]
         if chain is last or not chain.sides:
             return
         first, before = self.tokens[start], self.tokens[start - 1]
@@ -194,8 +239,9 @@ class ChainReader(LenientParser):
             while self.token.kind in ("=", "approx", "~"):
                 op = "approx" if self.take().kind != "=" else op
             return "approx" if op == "~" and self.token.kind != "word" else op
-        if token.text in ("is", "equals", "are") and self.peek(-1).kind != "number" and terms(self.sides[-1].formula):
-            ahead = 1
+        verb = int(token.kind == "," and self.peek(-1).kind == ")")  # "the chance of flu, P(D), is 0.02"
+        if self.peek(verb).text in ("is", "equals", "are") and self.peek(-1).kind != "number" and terms(self.sides[-1].formula):
+            ahead = verb + 1
             while self.peek(ahead).text in _ABOUT:
                 ahead += 1
             after = self.peek(ahead + 1 + (self.peek(ahead + 1).kind == "percent"))
@@ -253,9 +299,15 @@ class ChainReader(LenientParser):
     def _ratio(self) -> Formula:
         """Also `3 out of 4`, `1 in 50`, and odds of `1 : 9`."""
         formula = self.expression()
+        if isinstance(formula, Prob) and self.sides and self.token.kind == ":" and self.is_head(1) and self.peek().gap < WRAP:
+            if not self.glued() or self.glued(1):  # a colon that is spaced as a sign divides
+                self.take()
+                return Div(formula, self.expression())
         if isinstance(formula, Number) and not self.token.gap:
             odds = self.token.kind == ":" and bool(self.sides) and self.peek().kind == "number" and self.peek().gap < WRAP
-            ahead = 2 if self.token.text == "out" else 1 if odds or (self.token.text == "in" and formula.text.isdigit()) else 0
+            share = self.token.text == "per" or (self.token.text == "in" and formula.text.isdigit())
+            unit = self.token.kind == "word" and self.peek().text == "out"  # 2 red out of 5
+            ahead = 2 + unit if unit or self.token.text == "out" else 1 if odds or share else 0
             if ahead and self.peek(ahead).kind == "number":
                 self.go(self.at + ahead)
                 return Div(formula, self.number())

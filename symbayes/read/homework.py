@@ -16,7 +16,7 @@ from .chains import Chain, ChainReader, Unreadable
 from .cursor import Scope, comma_style
 from .files import with_plain_lines
 from .formulas import read_event
-from .markup import clean
+from .markup import Page, clean
 
 _QUESTION = (
     r"(?:problem|question|exercise|task|example|ex\.?|q|aufgabe|exercice|ejercicio|problema|esercizio|exercício|oppgave|задача"
@@ -44,6 +44,7 @@ class Section:
     text: str
     numbered: bool = False  # its heading says that it is a question of its own
     minor: bool = False  # a step, a part or an item of what stands above it
+    start: int = 0  # in the file's text
     items: list[Chain | Unreadable] = field(default_factory=list)
     loose: list[Chain] = field(default_factory=list)
 
@@ -91,6 +92,7 @@ class Homework:
     code: list[int]
     cells: list[int]
     scope: Scope  # as the reading left it
+    page: Page
 
 
 def read_homework(text: str, file: str = "") -> Homework:
@@ -116,7 +118,7 @@ def read_homework(text: str, file: str = "") -> Homework:
             title = f"{title.title()} {1 + sum(section.numbered for section in sections[-999:])}"
         numbered = bool(re.search(rf"\b{_QUESTION}", title, re.IGNORECASE))
         minor = not numbered and bool(heading["item"] or _WITHIN.match(title))
-        sections.append(Section(title, bisect_right(reader.starts, heading.start()), "", numbered, minor))
+        sections.append(Section(title, bisect_right(reader.starts, heading.start()), "", numbered, minor, heading.start()))
         starts.append(heading.start())
     for section, start, end in zip(sections, starts, [*starts[1:], len(text)]):
         section.text = text[start:end]
@@ -124,4 +126,4 @@ def read_homework(text: str, file: str = "") -> Homework:
         sections[bisect_right(starts, item.start) - 1].items.append(item)
     for chain in found.loose:
         sections[bisect_right(starts, chain.start) - 1].loose.append(chain)
-    return Homework(sections, page.pictures, page.code, page.cells, scope)
+    return Homework(sections, page.pictures, page.code, page.cells, scope, page)

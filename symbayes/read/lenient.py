@@ -338,6 +338,14 @@ class LenientParser(Parser):
         self.go(start)
         return None
 
+    def _lacks_its_p(self) -> bool:
+        """The (A ∩ B) of P(A | B) = (A ∩ B) / P(B)."""
+        if not self.sides or not isinstance(self.sides[0].formula, Prob) or self.is_head(1) or not (end := self.closer(0)):
+            return False
+        inside = range(1, min(end, 20))
+        plain = not any(self.is_head(ahead) or self.peek(ahead).kind in ("number", "(") for ahead in inside)
+        return plain and any(self.peek(ahead).kind in ("cap", "cup", "wedge", "vee") for ahead in inside)
+
     def primary(self) -> Formula:
         token = self.token
         if token.kind == "?":
@@ -349,6 +357,11 @@ class LenientParser(Parser):
             return BLANK
         if (token.kind == "|" or token.text in ("#", "\\#")) and not self.in_event and (size := self._size()):
             return size
+        if token.text == "(" and self.peek().kind != "number" and not self.in_event and self._lacks_its_p():
+            self.note = "A P is missing; the line was read with it."
+            self.tokens.insert(self.at, Token("word", "P", token.start, token.start))
+            self.go(self.at)
+            return super().primary()
         if token.kind == "word" and not self.in_event and not self.is_head():
             self._respell()
             if not self.is_symbol() and self.peek().kind == "word" and not self.peek().gap and not self.is_head(1):

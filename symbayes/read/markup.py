@@ -33,6 +33,7 @@ class Page:
     pictures: list[int] = field(default_factory=list)  # their lines
     code: list[int] = field(default_factory=list)
     cells: list[int] = field(default_factory=list)  # in a notebook, the line on which each cell starts
+    source: str = ""  # the same lines with nothing taken out
 
     def remove(self, pattern: re.Pattern[str], lines: list[int]) -> None:
         done, line = 0, 1
@@ -51,6 +52,7 @@ def clean(text: str, file: str) -> Page:
     if "\0" in text:
         raise InputError("the file is not text", f"hand in one of {', '.join(SUFFIXES)}")
     page = _notebook(text) if suffix == ".ipynb" else Page(text)
+    page.source = page.text
     if suffix == ".tex" or (suffix not in SUFFIXES and "\\documentclass" in text):
         _tex(page)
     else:
