@@ -357,7 +357,8 @@ class Judge(Working):
     def _remember(self, work: Judged) -> None:
         facts, beliefs, sides = self.facts, self.beliefs, work.sides
         self.judged.append(work)
-        self.seen.update(number.value for number in numbers(*sides))
+        if self.letters.bound or not is_probabilistic(sides[0]):  # the others were seen before any was judged
+            self.seen.update(number.value for number in numbers(*sides))
         end = next((at for at, op in enumerate(work.ops[1:]) if op not in EQUALITIES), len(sides) - 1)
         head, *rest = sides[1::-1] if lone(sides[0]) and end == 1 else sides[: end + 1]
         if rest:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
+from operator import add
 
 from ..core.errors import OverBudget
 from ..core.formulas import Call, Density, Indexed, Moment, Parameter, terms
@@ -110,7 +111,7 @@ def _score(
     earning = [(worth, each) for worth, each, tried in zip(marks, outcomes, worked) if tried or each.answer == "right"]
     if not earning:
         return Fraction(0)
-    earned = sum((worth * (1 if each.answer in ("right", "wrong") else UNFINISHED) for worth, each in earning), Fraction(0))
+    earned = reduce(add, (worth if each.answer in ("right", "wrong") else worth * UNFINISHED for worth, each in earning))
     steps = [*steps, *(each.step for _, each in earning if each.step)]
     cost = sum(SLIP if step.mistake and MISTAKES[step.mistake].slip else MISTAKE for step in steps if step.status == "wrong")
-    return max(earned - cost * sum((worth for worth, _ in earning), Fraction(0)) / len(earning), Fraction(0))
+    return max(earned - cost * reduce(add, (worth for worth, _ in earning)) / len(earning), Fraction(0)) if cost else earned
