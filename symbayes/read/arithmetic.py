@@ -102,7 +102,7 @@ class Parser(EventParser):
             if kind == "*" or (kind in ("word", ".") and self.is_times()):
                 self.take()
                 factors.append(self._fraction())
-            elif kind == "/":
+            elif kind == "/" and self.divides():
                 self.enter()
                 factors = [Div(product(factors), self.denominator())]
             elif (kind in FACTORS or kind == "...") and self.multiplies(factors[-1]):
@@ -110,6 +110,9 @@ class Parser(EventParser):
             else:
                 self.depth = before
                 return self._undotted(Mul(*factors), first) if len(factors) > 1 else factors[0]
+
+    def divides(self) -> bool:
+        return True
 
     def denominator(self) -> Formula:
         slash = self.take()

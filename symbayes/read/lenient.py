@@ -35,6 +35,10 @@ class Side:
     note: str = ""  # how it was mended
 
 
+_MARGIN = re.compile(r"/ ?([-−+:*·×]) ?[\w.,()|% ]{1,16}?[ \t]*$", re.MULTILINE)
+_NEGATIVE = re.compile(r"[-−][^=\n]*\Z")  # a minus sign on the same side: -0.3 / -0.6 is a quotient
+
+
 class LenientParser(Parser):
     def __init__(self, text: str, scope: Scope) -> None:
         super().__init__(text, flowing(text), scope)
@@ -387,6 +391,19 @@ class LenientParser(Parser):
             self.go(start)
             return self.term()
         return formula
+
+    def divides(self) -> bool:
+        """In `0.1 + p = 0.72 / -0.1` the stroke marks off what is done next to both sides. The note is dropped."""
+        stroke = self.token
+        note = _MARGIN.match(self.text, stroke.start) if stroke.text == "/" and not self.glued() else None
+        if note is None or (note[1] in "-−" and _NEGATIVE.search(self.text[max(stroke.start - 60, 0) : stroke.start])):
+            return True
+        end = self.at
+        while end < len(self.tokens) - 1 and self.tokens[end].start < note.end():
+            end += 1
+        del self.tokens[self.at : end]
+        self.go(self.at)
+        return False
 
     def denominator(self) -> Formula:
         if not self.reach:

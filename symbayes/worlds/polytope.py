@@ -71,6 +71,8 @@ class Polytope:
         polynomial, op = constraint
         if not self.feasible:
             return
+        if degree(polynomial) > 1 and sum(map(len, polynomial)) > limits.POLYNOMIAL_TERMS:
+            raise OverBudget("a non-linear constraint has too many terms")
         self.meet(polynomial)
         if not degree(polynomial):
             self.feasible = constraint.met_by(polynomial.get((), 0))
