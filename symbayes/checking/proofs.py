@@ -6,6 +6,7 @@ hold, its gradient is a combination of theirs. A line with the claim's own gradi
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
@@ -30,6 +31,7 @@ from ..core.formulas import (
     terms,
 )
 from ..core.problem import Independent, Network, Problem, Prose
+from ..worlds.linear import Echelon
 from .facts import Facts, Point, value
 from .rules import by_algebra, by_independence, forms, name_rule
 from .working import EQUALITIES, Working
@@ -62,18 +64,7 @@ def gradient(formula: Formula, point: Point) -> Vector:
 
 
 def spans(vectors: Iterable[Vector], goal: Vector) -> bool:
-    basis: list[tuple[str, Vector]] = []
-
-    def reduced(vector: Vector) -> Vector:
-        for key, row in basis:
-            if key in vector:
-                vector = _sum([(Fraction(1), vector), (-vector[key] / row[key], row)])
-        return vector
-
-    for vector in vectors:
-        if left := reduced(vector):
-            basis.append((next(iter(left)), left))
-    return not reduced(goal)
+    return Echelon(vectors, budget=sys.maxsize).combination(goal) is not None
 
 
 def _unsaid(lines: list[Relation], facts: Facts, rules: tuple[str, ...]) -> list[Relation]:

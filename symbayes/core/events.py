@@ -180,6 +180,10 @@ def subevents(event: Event) -> Iterator[Event]:
             yield from subevents(part)
 
 
+def atoms_in(events: Iterable[Event]) -> Iterator[Name | Compare]:
+    return (atom for event in events for atom in subevents(event) if isinstance(atom, Name | Compare))
+
+
 def map_event(event: Event, change: Callable[[Name | Compare], Event]) -> Event:
     """The event with each name and comparison replaced."""
     if isinstance(event, Name | Compare):

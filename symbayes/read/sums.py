@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from ..core import limits
 from ..core.errors import InputError
-from ..core.events import Compare, Name, subevents
+from ..core.events import Compare, Name, atoms_in
 from ..core.formulas import ONE, Add, Dots, Formula, Indexed, Number, Parameter, at_index, events_of, walk, written_out
 from ..core.numbers import constant
 from .cursor import Scope
 
 
 def atoms(*formulas: Formula) -> Iterator[Name | Compare]:
-    return (atom for event in events_of(*formulas) for atom in subevents(event) if isinstance(atom, Name | Compare))
+    return atoms_in(events_of(*formulas))
 
 
 def without_dots(formula: Formula) -> Indexed | None:

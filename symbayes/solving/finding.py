@@ -20,7 +20,7 @@ from .search import Search
 from .sentences import solved, tabled
 from .solver import Solver
 from .tidy import tidy
-from .unknowns import solve_for_unknowns, solve_link
+from .unknowns import MOST_UNKNOWNS, solve_for_unknowns, solve_link
 from .updates import update_in_turn
 from .working import Link, Working, is_value, stated_value
 
@@ -107,7 +107,7 @@ class Finder:
             update_in_turn(work, planner, self.target)
         return True
 
-    def _by_unknowns(self, work: Working, allowed: int = 3) -> bool:
+    def _by_unknowns(self, work: Working, allowed: int = MOST_UNKNOWNS) -> bool:
         return solve_for_unknowns(work, self.solver.links(self.question, self.question_formulas), self.targets, allowed)
 
     def _by_parameters(self, work: Working) -> bool:

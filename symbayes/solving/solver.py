@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from ..core.errors import OverBudget
@@ -26,16 +27,13 @@ class Solver:
         self.logic = self.worlds.logic
         self.values: dict[str, Fact] = {}
         self.solved: set[str] = set()
-        self._premises: Premises | None = None
         self._links: dict[tuple[int, bool], Links | OverBudget] = {}
         self._forced: dict[str, bool] = {}
 
-    @property
+    @cached_property
     def premises(self) -> Premises:
-        if self._premises is None:
-            others = [each for each in self.problem.statements if not isinstance(each, Given)]
-            self._premises = Premises(self.problem, self.logic, [*others, *self.worlds.givens])
-        return self._premises
+        others = [each for each in self.problem.statements if not isinstance(each, Given)]
+        return Premises(self.problem, self.logic, [*others, *self.worlds.givens])
 
     def links(self, question: Question, formulas: list[Formula], strict: bool = False) -> Links:
         key = id(question), strict

@@ -8,7 +8,7 @@ from itertools import product
 
 from ..core import limits
 from ..core.errors import OverBudget
-from ..core.events import Compare, Event, Name, conjuncts, map_event, negate, subevents
+from ..core.events import Compare, Event, Name, atoms_in, conjuncts, map_event, negate
 from ..core.formulas import (
     Conditional,
     Density,
@@ -39,10 +39,6 @@ Claim = Relation | Sequence[Relation] | Independent | Grouping
 INDICES = "ijk"
 
 
-def atoms(events: Iterable[Event]) -> Iterator[Name | Compare]:
-    return (atom for event in events for atom in subevents(event) if isinstance(atom, Name | Compare))
-
-
 class Reading:
     """What the formulas of one problem mean, where they speak only of events and finite variables."""
 
@@ -64,10 +60,10 @@ class Reading:
 
     def bare_in(self, event: Event) -> tuple[str, ...]:
         if event.key not in self._bare:
-            for atom in atoms([event]):
+            for atom in atoms_in([event]):
                 if not self._finite(atom):
                     raise OverBudget(f"{plain(atom)} is not an event about a variable with listed values")
-            self._bare[event.key] = tuple([atom.key for atom in atoms([event]) if self.logic.is_variable(atom)])
+            self._bare[event.key] = tuple([atom.key for atom in atoms_in([event]) if self.logic.is_variable(atom)])
         return self._bare[event.key]
 
     def check(self, statement: Statement) -> None:
@@ -109,7 +105,7 @@ class Reading:
     def _proportional(self, relation: Relation) -> Iterator[Relation]:
         """The ratio of the sides is the same for each alternative to what stands left of the first bar."""
         first = next((term for term in terms(relation.left).values() if isinstance(term, Conditional)), None)
-        subject = next(atoms([first.event]), None) if first else None
+        subject = next(atoms_in([first.event]), None) if first else None
         if not isinstance(first, Prob) or subject is None or first.event not in (subject, negate(subject)):
             raise OverBudget(f"it is not clear what {plain(relation)} is proportional in")
         self.bare(relation.left, relation.right)
@@ -135,7 +131,7 @@ class Reading:
 
     def _indices(self, events: Iterable[Event]) -> list[str]:
         ends = {family.stem: family.size for family in self.families}
-        names = [atom.name.rpartition("_") for atom in atoms(events) if isinstance(atom, Name)] if ends else []
+        names = [atom.name.rpartition("_") for atom in atoms_in(events) if isinstance(atom, Name)] if ends else []
         return list(
             dict.fromkeys([index for stem, _, index in names if stem in ends and index.isalpha() and index != ends[stem]])
         )
@@ -155,7 +151,7 @@ class Reading:
         return formula
 
     def _within(self, events: Iterable[Event], size: int) -> None:
-        for atom in atoms(events):
+        for atom in atoms_in(events):
             for family in self.families:
                 label = atom.key.removeprefix(family.stem)
                 if label != atom.key and label.isdecimal() and not 1 <= int(label[:9]) <= size:
@@ -194,7 +190,7 @@ class Reading:
                     for index, value in zip(indices, values):
                         left, right = at_index(left, index, Number(value)), at_index(right, index, Number(value))
                     statements.append(Given(each.line, Relation(left, op, right)))
-            elif self._indices(each.events()) or any(atom.key in lasts for atom in atoms(each.events())):
+            elif self._indices(each.events()) or any(atom.key in lasts for atom in atoms_in(each.events())):
                 raise OverBudget(f"line {each.line} speaks of any number of events")
             else:
                 statements.append(each)
